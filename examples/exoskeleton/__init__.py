@@ -1,0 +1,5 @@
+"""The gait parameters of the Atalante exoskeleton, with a sketch of each gait. Nothing is simulated."""
+
+from examples.exoskeleton.picture import clip
+
+__all__ = ["clip"]
