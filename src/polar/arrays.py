@@ -1,0 +1,44 @@
+"""Array types, and the thread limit that all the maths runs under."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def distinct(rows: Floats) -> Floats:
+    """The rows without repeats, in order of first appearance."""
+    return rows[np.sort(np.unique(_as_bytes(rows), return_index=True)[1])]
+
+
+def among(rows: Floats, others: Floats) -> Mask:
+    """Which of the rows are also rows of `others`."""
+    known = set(_as_bytes(others).tolist())
+    return np.fromiter((row in known for row in _as_bytes(rows).tolist()), bool, len(rows))
+
+
+def _as_bytes(rows: Floats) -> NDArray[np.void]:
+    unsigned_zeros = np.ascontiguousarray(rows + 0.0)
+    return unsigned_zeros.view(np.dtype((np.void, 8 * rows.shape[1]))).ravel()
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  (SciPy's BLAS has to be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """BLAS threads slow small matrices many times over, most of all when a core is busy."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield

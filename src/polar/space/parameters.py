@@ -1,0 +1,319 @@
+"""The kinds of parameter.
+
+Each maps between three forms: a *value* (plain Python), a *number* (the value as a float, or a choice's
+index) and a *position* (0 at the lower bound and 1 at the upper, on the scale that the model uses).
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, fields
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+from pydantic.dataclasses import dataclass
+
+from polar import limits
+from polar.arrays import Floats
+from polar.checked import STRICT_KEYS, Checked, Number, Positive, Whole, plain
+from polar.errors import AnswerError, SettingsError, unknown
+
+Value = float | int | str | bool
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+ROUNDING = 1e-9  # share of a range that is put down to floating-point error
+
+
+class Parameter(Checked, ABC):
+    """One thing to tune."""
+
+    kind: ClassVar[str]
+    name: str
+    unit: str
+    max_change: float | None
+
+    @classmethod
+    def subject(cls, given: dict[str, Any]) -> str:
+        return f"parameter {given['name']!r}" if "name" in given else "parameter"
+
+    @property
+    def title(self) -> str:
+        """The name with its unit, for an axis or a column."""
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    @abstractmethod
+    def size(self) -> float:
+        """How many values the grid has; infinite if the parameter is continuous."""
+
+    @abstractmethod
+    def at(self, indices: Floats) -> Floats:
+        """The numbers at these places on the grid. A continuous parameter has no places."""
+
+    @abstractmethod
+    def check(self, value: object) -> Value:
+        """The value in its clean form, which may lie between grid points."""
+
+    @abstractmethod
+    def positions(self, numbers: Floats) -> Floats: ...
+
+    @abstractmethod
+    def snap(self, positions: Floats) -> Floats:
+        """The numbers on the grid nearest to these positions."""
+
+    @abstractmethod
+    def value(self, number: float) -> Value: ...
+
+    @abstractmethod
+    def number(self, value: Value) -> float: ...
+
+    def grid(self, most: int | None = None) -> Floats:
+        """The grid's numbers, or about `most` of them spread evenly if there are more."""
+        if most is None or self.size <= most:
+            return self.at(np.arange(self.size, dtype=float))
+        return np.unique(self.snap(np.linspace(0, 1, most)))
+
+    def draw(self, uniform: Floats, low: float, high: float) -> Floats:
+        """Turn uniform draws into numbers between `low` and `high`, each equally likely."""
+        return self.at(np.floor(uniform * self.size))
+
+    def text(self, value: Value) -> str:
+        """The value with its unit, for a person to read."""
+        shown = f"{value:.10g}" if isinstance(value, float) else str(value)
+        return f"{shown} {self.unit}".strip()
+
+    def as_dict(self) -> dict[str, Any]:
+        given = {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}  # type: ignore[arg-type]
+        return {"type": self.kind, **given}
+
+    @staticmethod
+    def from_dict(given: object) -> "Parameter":
+        """Without a `type`, bounds make a Real, numbers make Levels, and other values a Choice."""
+        if not isinstance(given, Mapping):
+            raise SettingsError(f"a parameter should be a table with a name (got {given!r:.60})")
+        rest, kinds = dict(given), {kind.kind: kind for kind in (Real, Integer, Levels, Choice)}
+        values = rest.get("values")
+        numbers = isinstance(values, Sequence) and all(type(value) in (int, float) for value in values)
+        kind = str(rest.pop("type", "real" if values is None else "levels" if numbers else "choice")).lower()
+        if kind not in kinds:
+            raise SettingsError(f"{Parameter.subject(rest)}: {unknown('type', kind, kinds)}")
+        return kinds[kind](**rest)
+
+
+class Ordered(Parameter):
+    """A parameter that can be more or less."""
+
+    low: float
+    high: float
+    log: bool
+
+    @abstractmethod
+    def index(self, numbers: Floats) -> Floats:
+        """Where the numbers lie on the grid, with fractions between its points."""
+
+    @property
+    def span(self) -> float:
+        """The range, in decades on a log scale."""
+        return math.log10(self.high / self.low) if self.log else self.high - self.low
+
+    def positions(self, numbers: Floats) -> Floats:
+        return (np.log10(numbers / self.low) if self.log else numbers - self.low) / self.span
+
+    def numbers(self, positions: Floats) -> Floats:
+        return self.low * 10 ** (positions * self.span) if self.log else self.low + positions * self.span
+
+    def snap(self, positions: Floats) -> Floats:
+        return self.at(np.rint(self.index(self.numbers(positions.clip(0, 1)))))
+
+    def places(self, low: float, high: float) -> tuple[int, int]:
+        """The first and last place on the grid between two numbers."""
+        first, last = self.index(np.array([low, high]).clip(self.low, self.high))
+        return math.ceil(first - ROUNDING), math.floor(last + ROUNDING)
+
+    def draw(self, uniform: Floats, low: float, high: float) -> Floats:
+        if self.log or self.size == math.inf:
+            start, end = self.positions(np.array([low, high]).clip(self.low, self.high))
+            return self.snap(start + uniform * (end - start))
+        first, last = self.places(low, high)
+        return self.at(np.floor(first + uniform * (last + 1 - first)))
+
+    def check(self, value: object) -> Value:
+        given = plain(value)
+        if isinstance(given, bool) or not isinstance(given, int | float) or not abs(given) < 1e300:
+            raise AnswerError(f"{self.name} should be a finite number (got {given!r:.60})")
+        slack = ROUNDING * (self.low if self.log else self.span)
+        if not self.low - slack <= given <= self.high + slack:
+            raise AnswerError(f"{self.name} = {given} is outside its bounds, {self.low:g} to {self.high:g}")
+        nearest = self._nearest(given)
+        return self.value(nearest if abs(nearest - given) <= slack else given)
+
+    def _nearest(self, number: float) -> float:
+        return float(self.snap(self.positions(np.array([float(number)])))[0])
+
+    def number(self, value: Value) -> float:
+        return float(value)
+
+    def _check_range(self, widest_step: float) -> None:
+        if self.low >= self.high:
+            raise ValueError(f"low ({self.low:g}) must be below high ({self.high:g})")
+        if self.high - self.low <= 1e-12 * abs(self.high) or self.high - self.low > 1e100:
+            raise ValueError("the range from low to high is too narrow or too wide to compute with")
+        if self.log and self.low <= 0:
+            raise ValueError(f"a log scale needs low above 0 (got {self.low:g})")
+        if self.max_change is not None and self.max_change < widest_step * (1 - ROUNDING):
+            raise ValueError(f"max_change ({self.max_change:g}) is less than one step ({widest_step:g})")
+
+
+class Stepped(Ordered):
+    """Bounds with even steps between them, or no steps."""
+
+    step: float | None
+
+    def __post_init__(self) -> None:
+        self._check_range(self.step or 0)
+        if self.step:
+            steps = (self.high - self.low) / self.step
+            if steps > 1e12:
+                raise ValueError(f"step {self.step:g} is too fine for the range; leave it out instead")
+            if abs(steps - round(steps)) > min(1e-6 * steps, 1e-3):
+                raise ValueError(f"step {self.step:g} does not fit the range {self.low:g} to {self.high:g}")
+
+    @cached_property
+    def size(self) -> float:
+        return round((self.high - self.low) / self.step) + 1 if self.step else math.inf
+
+    def index(self, numbers: Floats) -> Floats:
+        return (numbers - self.low) * ((self.size - 1) / (self.high - self.low))
+
+    def at(self, indices: Floats) -> Floats:
+        numbers = self.low + indices * ((self.high - self.low) / (self.size - 1))
+        decimals = 14 - math.ceil(math.log10(max(abs(self.low), abs(self.high))))
+        return self._clean(numbers, decimals, indices <= 0, indices >= self.size - 1)
+
+    def snap(self, positions: Floats) -> Floats:
+        if self.step:
+            return super().snap(positions)
+        decimals = 6 - math.floor(math.log10(min(self.low, self.high - self.low) if self.log else self.span))
+        numbers = self.numbers(positions.clip(0, 1))
+        return self._clean(numbers, decimals, positions <= 0, positions >= 1).clip(self.low, self.high)
+
+    def _clean(self, numbers: Floats, decimals: int, lowest: Any, highest: Any) -> Floats:
+        return np.where(lowest, self.low, np.where(highest, self.high, numbers.round(decimals))) + 0.0
+
+    def _nearest(self, number: float) -> float:
+        return super()._nearest(number) if self.step else min(max(number, self.low), self.high)
+
+
+@dataclass(frozen=True, config=STRICT_KEYS)
+class Real(Stepped):
+    """A number from `low` to `high`, continuous unless it has a `step`."""
+
+    kind = "real"
+    name: Name
+    low: Number
+    high: Number
+    step: Positive | None = None
+    _: KW_ONLY
+    log: bool = False
+    unit: str = ""
+    max_change: Positive | None = None
+
+    def value(self, number: float) -> Value:
+        return float(number)
+
+
+@dataclass(frozen=True, config=STRICT_KEYS)
+class Integer(Stepped):
+    """A whole number from `low` to `high`."""
+
+    kind = "integer"
+    name: Name
+    low: Annotated[Whole, Field(ge=-(10**13), le=10**13)]
+    high: Annotated[Whole, Field(ge=-(10**13), le=10**13)]
+    step: Annotated[Whole, Field(gt=0)] = 1
+    _: KW_ONLY
+    log: bool = False
+    unit: str = ""
+    max_change: Positive | None = None
+
+    def value(self, number: float) -> Value:
+        return int(number) if number == int(number) else float(number)
+
+
+def _listed(values: Any) -> Any:
+    return [plain(value) for value in values] if isinstance(values, list | tuple | range) else plain(values)
+
+
+@dataclass(frozen=True, config=STRICT_KEYS)
+class Levels(Ordered):
+    """Ordered numbers, spaced as unevenly as you like."""
+
+    kind = "levels"
+    name: Name
+    values: Annotated[tuple[float | int, ...], Field(max_length=limits.VALUES), BeforeValidator(_listed)]
+    _: KW_ONLY
+    log: bool = False
+    unit: str = ""
+    max_change: Positive | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.values) < 2 or len(set(self.values)) < len(self.values):
+            raise ValueError("values should be two or more different numbers")
+        kind = int if all(isinstance(value, int) for value in self.values) else float
+        values = tuple(sorted(map(kind, self.values)))
+        vars(self).update(values=values, low=values[0], high=values[-1])
+        self._check_range(np.diff(values).max())
+
+    @property
+    def size(self) -> float:
+        return len(self.values)
+
+    def index(self, numbers: Floats) -> Floats:
+        return np.interp(numbers, self.values, np.arange(self.size))
+
+    def at(self, indices: Floats) -> Floats:
+        return np.array(self.values, float).take(indices.astype(int), mode="clip")
+
+    def value(self, number: float) -> Value:
+        return type(self.low)(number) if number == int(number) else float(number)
+
+
+@dataclass(frozen=True, config=STRICT_KEYS)
+class Choice(Parameter):
+    """Options with no order."""
+
+    kind = "choice"
+    max_change = None
+    name: Name
+    values: Annotated[tuple[Value, ...], Field(max_length=limits.VALUES), BeforeValidator(_listed)]
+    _: KW_ONLY
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.values or len(set(self.values)) < len(self.values):
+            raise ValueError("values should list one or more options, each once")
+
+    @property
+    def size(self) -> float:
+        return len(self.values)
+
+    def at(self, indices: Floats) -> Floats:
+        return indices
+
+    def check(self, value: object) -> Value:
+        if plain(value) not in self.values:
+            raise AnswerError(f"{self.name}: {unknown('option', value, self.values)}")
+        return self.values[self.values.index(plain(value))]
+
+    def positions(self, numbers: Floats) -> Floats:
+        return numbers / max(self.size - 1, 1)
+
+    def snap(self, positions: Floats) -> Floats:
+        return np.rint(positions.clip(0, 1) * (self.size - 1))
+
+    def value(self, number: float) -> Value:
+        return self.values[int(number)]
+
+    def number(self, value: Value) -> float:
+        return self.values.index(value)

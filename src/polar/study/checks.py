@@ -1,0 +1,124 @@
+"""Checks on what a caller hands to a study, made before anything is stored."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from polar import limits
+from polar.checked import plain
+from polar.errors import AnswerError, LimitError, SettingsError, StaleQuestionError, StateError
+from polar.feedback import Answer
+from polar.settings import Settings
+from polar.space import Choice, Space
+from polar.study.history import Record
+from polar.study.state import Asked, Data, State
+
+
+def answers(state: State, given: Sequence[object], besides: int = 0) -> list[Data]:
+    """The answers as they are stored."""
+    for answer in given:
+        if not isinstance(answer, Answer):
+            raise AnswerError(f"expected an answer such as Preference or Rating (got {answer!r:.60})")
+    told = [answer for answer in given if isinstance(answer, Answer)]
+    if len(state.records) + besides + sum(max(len(a.mentioned) - 1, 1) for a in told) > limits.ANSWERS:
+        raise LimitError(f"a study holds at most {limits.ANSWERS:,} answers")
+    space, labels = state.settings.space, state.settings.labels
+    return [answer.checked(space, labels, state.known).as_dict() for answer in told]
+
+
+def note(text: object) -> str:
+    if not isinstance(text, str) or len(text) > limits.NOTE_CHARACTERS:
+        raise AnswerError(f"a note should be text of at most {limits.NOTE_CHARACTERS:,} characters")
+    return text
+
+
+def number(what: str, given: object, count: int) -> int:
+    """The number of an existing trial or answer."""
+    found = plain(given)
+    if type(found) is not int or not 1 <= found <= count:
+        raise AnswerError(
+            f"there is no {what} {given!r}; " + (f"they run from 1 to {count}" if count else "none yet")
+        )
+    return found
+
+
+def record(state: State, answer: object) -> Record:
+    """The record with this number, or the latest in force that holds this answer."""
+    if isinstance(answer, Answer):
+        clean = answer.checked(state.settings.space, state.settings.labels, state.known)
+        for found in reversed(state.records):
+            if found.state == "in force" and found.answer == clean:
+                return found
+        raise AnswerError("that answer is not among those in force")
+    found = state.records[number("answer", answer, len(state.records)) - 1]
+    if found.state == "undone":
+        raise StateError(f"answer {found.number} was undone")
+    return found
+
+
+def unchanged(state: State, revision: int | None) -> None:
+    if revision is not None and revision != state.revision:
+        raise StaleQuestionError("the study has changed in the meantime; look again")
+
+
+def current(state: State, question: int | None) -> None:
+    if question is not None and (state.asked is None or state.asked.id != question):
+        raise StaleQuestionError(f"question {question} is no longer open; it was answered, skipped or undone")
+
+
+def open_question(state: State, question: int | None) -> Asked:
+    current(state, question)
+    if state.asked is None:
+        raise StateError("no question is open")
+    return state.asked
+
+
+def open_trial(state: State, trial: int | None, question: int | None) -> int:
+    """The given trial of the open question, or its first that has not run."""
+    trials = open_question(state, question).trials
+    if trial is None:
+        return next((n for n in trials if not state.trials[n - 1].ran), trials[-1])
+    if trial not in trials:
+        raise StaleQuestionError(f"trial {trial} is not part of the open question; undo or amend its answers")
+    return int(trial)
+
+
+def revised(settings: Settings, space: Space) -> Settings:
+    """The settings on a new space, in which every old answer still has its meaning."""
+    if not isinstance(space, Space) or space.names != settings.space.names:
+        raise SettingsError(
+            f"the new space should have the same parameters in order: {list(settings.space.names)}"
+        )
+    for old, new in zip(settings.space, space, strict=True):
+        if _nature(old) != _nature(new):
+            raise SettingsError(
+                f"{old.name}: bounds, steps and largest change may change, not kind, scale or unit"
+            )
+        if isinstance(old, Choice) and isinstance(new, Choice) and not set(old.values) <= set(new.values):
+            raise SettingsError(f"{old.name}: keep every option, and rule one out with a constraint instead")
+    start = settings.start
+    kept = start is not None and space.permits(space.points([start]))[0]
+    return replace(settings, space=space, start=start if kept else None)
+
+
+def _nature(parameter: Any) -> tuple[bool, bool, str]:
+    return isinstance(parameter, Choice), getattr(parameter, "log", False), parameter.unit
+
+
+def earlier_person(space: Space, name: str, settings: Settings, told: Iterable[Answer]) -> Data:
+    """An earlier study as the new one stores it."""
+    theirs = settings.space
+    if set(theirs.names) != set(space.names):
+        raise SettingsError(
+            f"earlier study {name} has the parameters {list(theirs.names)}, not {list(space.names)}"
+        )
+    for parameter in space:
+        other = theirs[parameter.name]
+        unknown_options = isinstance(parameter, Choice) and not set(parameter.values) <= set(
+            getattr(other, "values", ())
+        )
+        if _nature(parameter) != _nature(other) or unknown_options:
+            raise SettingsError(
+                f"earlier study {name}: {parameter.name} has another kind, scale, unit or options"
+            )
+    return {"name": name, "settings": settings.as_dict(), "answers": [answer.as_dict() for answer in told]}

@@ -1,0 +1,211 @@
+"""Decides which question comes next, and keeps each within the constraints and the largest changes."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+import numpy as np
+
+from polar.errors import NothingLeftError, SafetyError
+from polar.model import Posterior
+from polar.space import Action, Region
+from polar.store import log
+from polar.strategies import propose, recommend
+from polar.study.history import Purpose
+from polar.study.journal import Journal
+from polar.study.state import State
+
+BREAK = timedelta(hours=4)  # of silence, after which nobody remembers how an action felt
+
+
+class Planner:
+    """Appends what it decides. Lives for one transaction."""
+
+    def __init__(self, journal: Journal, state: State, posterior: Callable[[], Posterior]) -> None:
+        self.append, self.state, self.posterior = journal.append, state, posterior
+
+    @property
+    def region(self) -> Region:
+        space = self.state.settings.space
+        return Region(space, space.points(self.state.whereabouts), space.points(self.state.failures))
+
+    def rng(self, stream: int = 0) -> np.random.Generator:
+        """The same for the same seed and history, whatever was undone or reopened on the way."""
+        return np.random.default_rng([self.state.settings.seed, len(self.state.steps), stream])
+
+    def best(self) -> Action:
+        asking = any(trial.purpose == "learn" for trial in self.state.trials)
+        point = recommend(self.posterior(), self.rng() if asking else None)
+        return self.state.settings.space.actions(point[None])[0]
+
+    def ask(self) -> None:
+        state = self.state
+        if break_is_due(state):
+            self.pause()
+        if state.asked or self.ask_again(bridging=True) or self._ask_check():
+            return
+        lead = self._lead()
+        if not (lead and self._bridge(lead)):
+            self._ask_strategy(lead if self._in_reach(lead) else [])
+
+    def ask_again(self, *, bridging: bool) -> bool:
+        """Brings back the question that was undone, if it may still run."""
+        redo = self.state.redo
+        if redo is None or not self._may_run(actions := self.state.actions(redo.trials)):
+            return False
+        if not self._in_reach(actions):
+            return bridging and self._bridge(actions)
+        failures = self.state.failures
+        remembered = [n for n in redo.remembered if self.state.trials[n - 1].action not in failures]
+        self.append("ask", purpose=redo.purpose, again=redo.trials, remembered=remembered)
+        return True
+
+    def ask_own(self, action: Action, confirmed: bool) -> None:
+        self.withdraw()
+        if break_is_due(self.state):
+            self.pause()
+        if not confirmed and action in self.state.failures:
+            raise SafetyError("this action has failed before; confirm it to run it again")
+        if not confirmed and (jumps := self._jumps(action)):
+            raise SafetyError(f"{jumps[0]}; confirm the jump to make it")
+        self._pose("own", [action])
+
+    def record_run(self, trial: int, action: Action) -> None:
+        assert self.state.asked
+        space, trials = self.state.settings.space, self.state.asked.trials
+        onward = Region.whole(space).after(space.points([action]))
+        waiting = [n for n in trials if n > trial and not self.state.trials[n - 1].ran]
+        dropped = [n for n in waiting if not onward.allows(space.points(self.state.actions([n])))[0]]
+        moved = action != self.state.trials[trial - 1].action
+        self.append("ran", trial=trial, action=action, dropped=dropped if moved else [])
+
+    def skip(self) -> None:
+        state = self.state
+        to_check = state.asked and state.asked.purpose == "bridge" and not state.redo and state.cursor.checks
+        self.append("skip", destination=int(bool(to_check)))
+
+    def pause(self) -> None:
+        self.withdraw()
+        self.append("pause")
+
+    def withdraw(self) -> None:
+        if self.state.asked:
+            self.append("withdraw")
+
+    def withdraw_if_unsound(self) -> None:
+        """After a change to the past or the space, the open question may no longer be fit to ask."""
+        if asked := self.state.asked:
+            forgotten = any(action in self.state.failures for action in self.state.actions(asked.remembered))
+            waiting = self.state.actions(n for n in asked.trials if not self.state.trials[n - 1].ran)
+            if (
+                forgotten
+                or not self._may_run(waiting)
+                or not (asked.purpose == "own" or self._in_reach(waiting))
+            ):
+                self.withdraw()
+
+    def _lead(self) -> list[Action]:
+        lead, start = self.state.cursor.lead, self.state.settings.start
+        if lead == "restart":
+            return [self.best()]
+        return [start] if lead == "start" and start and self._may_run([start]) else []
+
+    def _ask_check(self) -> bool:
+        state = self.state
+        while checks := state.cursor.checks:
+            action, against = checks[0]["action"], checks[0]["against"]
+            last = state.cursor.memory[-1:]
+            comparable = (
+                not state.cursor.skipped and state.actions(last) == [against] and self._may_run([against])
+            )
+            if self._may_run([action]) and (against is None or comparable):
+                if self._in_reach([action]):
+                    self.append(
+                        "ask", purpose="validate", actions=[action], remembered=last if against else []
+                    )
+                    return True
+                if self._bridge([action]):
+                    return True
+            self.append("drop", checks=1)
+        return False
+
+    def _ask_strategy(self, lead: list[Action]) -> None:
+        state, space = self.state, self.state.settings.space
+        remembered = space.points(state.actions(self._remembered(lead)))
+        region, chosen = self.region.without(remembered), space.points(lead)
+        skipped = space.points(state.actions(state.cursor.skipped))
+        points = propose(self.posterior(), region.without(skipped), remembered, chosen, self.rng())
+        if not len(points) and len(skipped):
+            if len(state.whereabouts) > 1 and region.limited and self._settle():
+                return
+            points = propose(self.posterior(), region, remembered, chosen, self.rng())
+        if len(points):
+            purpose = state.cursor.lead if lead and state.cursor.lead else "learn"
+            self._pose(purpose, lead + space.actions(points[len(lead) :]))
+        elif not (region.limited and len(state.whereabouts) > 1 and self._settle()):
+            raise self._nothing_left(region)
+
+    def _settle(self) -> bool:
+        """Doubt about where the robot is narrows the next step. Running a known action ends the doubt."""
+        for action in self.state.whereabouts:
+            if self._may_run([action]) and self._in_reach([action]):
+                self.append("ask", purpose="bridge", actions=[action], remembered=[])
+                return True
+        return False
+
+    def _nothing_left(self, region: Region) -> NothingLeftError:
+        if len(Region.whole(region.space).without(region.excluded).sample(self.rng(), 100)):
+            return NothingLeftError(
+                "nothing is left to try within the largest change of where the robot may be; "
+                "record the action that it last ran, or propose one and confirm the jump"
+            )
+        return NothingLeftError(
+            "nothing is left to try: every action has failed, is remembered or is ruled out"
+        )
+
+    def _bridge(self, destination: list[Action]) -> bool:
+        """Asks for the next step towards actions that are out of reach. False if there is no need or no way."""
+        if self._in_reach(destination):
+            return False
+        space, route = self.state.settings.space, self.state.route
+        if not (route and self._may_run(route) and self._in_reach(route[:1])):
+            found = self.region.route(space.points(destination), self.rng(1))
+            if found is None:
+                return False
+            route = space.actions(found)
+        self.append("ask", purpose="bridge", actions=route[:1], remembered=[], route=route[1:])
+        return True
+
+    def _pose(self, purpose: Purpose, actions: list[Action]) -> None:
+        self.append("ask", purpose=purpose, actions=actions, remembered=self._remembered(actions))
+
+    def _remembered(self, new: Sequence[Action]) -> list[int]:
+        trials, seen = list[int](), [*new, *self.state.failures]
+        for number in reversed(self.state.cursor.memory):
+            if (
+                len(trials) < self.state.settings.remembered
+                and self.state.trials[number - 1].action not in seen
+            ):
+                trials.insert(0, number)
+                seen += self.state.actions([number])
+        return trials
+
+    def _may_run(self, actions: list[Action]) -> bool:
+        space = self.state.settings.space
+        return bool(Region.whole(space).without(self.region.excluded).allows(space.points(actions)).all())
+
+    def _in_reach(self, actions: list[Action]) -> bool:
+        return not any(map(self._jumps, actions))
+
+    def _jumps(self, action: Action) -> list[str]:
+        space, region = self.state.settings.space, self.region
+        point = space.points([action])
+        return [
+            f"{p.name} would change by {p.text(float(np.abs(region.anchors[:, i] - point[0, i]).max()))}, "
+            f"more than its largest change of {p.text(float(space.max_change[i]))}"
+            for i, p in enumerate(space)
+            if not region.reaches_each(point)[0, i]
+        ]
+
+
+def break_is_due(state: State) -> bool:
+    return bool(state.cursor.memory and state.last_active and log.now() - state.last_active > BREAK)

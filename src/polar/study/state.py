@@ -1,0 +1,260 @@
+"""The log, folded. Every decision is made before it is logged, so that replaying never decides anew."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from polar.feedback import Answer, Failure
+from polar.settings import Settings
+from polar.space import Action
+from polar.store import Event
+from polar.study.history import Purpose, Record, Trial
+
+Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Asked:
+    id: int
+    trials: tuple[int, ...]
+    remembered: tuple[int, ...]
+    purpose: Purpose
+    again: bool  # brought back by undo, so it may be answered without being run
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """Where the sequence of questions stands. Undo restores it."""
+
+    memory: tuple[int, ...] = ()  # trials since the last break
+    skipped: tuple[int, ...] = ()  # trials skipped since the last answer
+    lead: Purpose | None = "start"  # what the next question has to begin with
+    checks: tuple[Data, ...] = ()  # validation trials still to come
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something that undo can take back."""
+
+    kind: str
+    cursor: Cursor
+    era: int
+    asked: Asked | None = None
+    trials: tuple[int, ...] = ()
+    records: tuple[Record, ...] = ()  # as undo leaves them
+    source: str | None = None
+
+
+@dataclass
+class State:
+    settings: Settings
+    earlier: list[Data]
+    revision: int = 1  # the last event's id
+    trials: list[Trial] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    rounds: list[Data] = field(default_factory=list)  # of validation
+    steps: list[Step] = field(default_factory=list)
+    cursor: Cursor = Cursor()
+    asked: Asked | None = None
+    redo: Asked | None = None  # undone, and waiting to be asked again
+    route: list[Action] = field(default_factory=list)  # bridging steps still to come
+    whereabouts: list[Action] = field(default_factory=list)  # each action that the robot may have run last
+    era: int = 0  # counts breaks
+    last_active: datetime | None = None
+    known: list[Action] = field(default_factory=list)  # from before the last change of space
+    _latest: dict[tuple[Any, ...], int] = field(default_factory=dict)  # action -> trial
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [r.answer for r in self.records if r.state == "in force" and r.validation is None]
+
+    @property
+    def failures(self) -> list[Action]:
+        return [
+            r.answer.action for r in self.records if r.state == "in force" and isinstance(r.answer, Failure)
+        ]
+
+    def actions(self, trials: Iterable[int]) -> list[Action]:
+        return [self.trials[number - 1].action for number in trials]
+
+    def apply(self, event: Event) -> None:
+        getattr(self, f"_on_{event.kind}")(event, **event.data)
+        self.revision = event.id
+        if event.kind in ("ask", "tell", "skip", "send", "ran"):
+            self.last_active = event.time
+
+    def _on_ask(
+        self, event: Event, purpose: Purpose, remembered: list[int], actions: Iterable[Action] = (),
+        again: Iterable[int] = (), route: Iterable[Action] = (),
+    ) -> None:  # fmt: skip
+        self._update(again, state="open", sent=0, ran=False)
+        trials = (*again, *(self._add_trial(event, action, purpose) for action in actions))
+        self.asked, self.route = Asked(event.id, trials, tuple(remembered), purpose, bool(again)), list(route)
+        self.redo = self.redo if purpose == "bridge" else None
+
+    def _on_tell(self, event: Event, answers: list[Data], note: str = "") -> None:
+        asked, cursor, told = self.asked, self.cursor, list(map(Answer.from_dict, answers))
+        if asked:
+            failed = [answer.action for answer in told if isinstance(answer, Failure)]
+            ran = [number for number in asked.trials if self.trials[number - 1].action not in failed]
+            self._close("done", ran=[] if asked.again else ran)
+            if asked.purpose != "bridge":
+                self.cursor = replace(self._passed(asked), memory=(*cursor.memory, *ran)[-100:], skipped=())
+        else:
+            self.redo = None
+        first = len(self.trials) + 1
+        records = self._add_records(event, told, validating=asked is not None and asked.purpose == "validate")
+        trials = (*(asked.trials if asked else ()), *range(first, len(self.trials) + 1))
+        if note and self.trials:
+            self._on_note(event, trials[-1] if trials else len(self.trials), note)
+        if told or (asked and asked.purpose != "bridge"):
+            self.steps.append(Step("tell", cursor, self.era, asked, trials, records))
+
+    def _on_skip(self, event: Event, destination: int = 0) -> None:
+        """Skipping a bridging step gives up the question that it led to, with `destination` validation trials."""
+        asked = self.asked
+        assert asked
+        self.steps.append(Step("skip", self.cursor, self.era, asked, asked.trials))
+        self._close("skipped")
+        passed, skipped = self._passed(asked), self.cursor.skipped + asked.trials
+        self.cursor = replace(passed, skipped=skipped, checks=passed.checks[destination:])
+        self.redo, self.route = None, []
+
+    def _on_withdraw(self, event: Event) -> None:
+        """The open question is dropped unanswered. Trials that left no trace give their numbers back."""
+        asked = self.asked
+        assert asked
+        self._close("undone" if asked.again else "skipped")
+        for number in reversed(() if asked.again else asked.trials):
+            trial = self.trials[-1]
+            if trial.number == number and not (trial.sent or trial.ran or trial.notes or trial.media):
+                self.trials.pop()
+
+    def _on_undo(self, event: Event) -> None:
+        step = self.steps.pop()
+        self._update(step.trials, state="undone")
+        for record in step.records:
+            self.records[record.number - 1] = record
+        if step.kind in ("tell", "skip", "validate"):
+            self.redo, self.route = None, []
+            if step.era == self.era:
+                self.cursor = step.cursor
+                self.redo = step.asked if step.asked and step.asked.purpose != "bridge" else None
+            else:
+                self.cursor = replace(self.cursor, checks=step.cursor.checks)
+        if step.kind == "validate":
+            self.rounds.pop()
+
+    def _on_amend(self, event: Event, record: int, answer: Data | None) -> None:
+        old = self.records[record - 1]
+        self.steps.append(Step("amend", self.cursor, self.era, records=(old,)))
+        if answer is None:
+            self.records[record - 1] = replace(old, state="struck")
+        else:
+            new = Answer.from_dict(answer)
+            changes: Data = {
+                "state": "in force",
+                "validation": None if isinstance(new, Failure) else old.validation,
+            }
+            self.records[record - 1] = replace(
+                old, answer=new, originals=(*old.originals, old.answer), **changes
+            )
+
+    def _on_import(self, event: Event, source: str | None, entries: list[Data]) -> None:
+        first, records = len(self.trials) + 1, list[Record]()
+        for entry in entries:
+            if entry["action"]:
+                self._update([self._add_trial(event, entry["action"], "recorded")], state="done")
+            records += self._add_records(
+                event, list(map(Answer.from_dict, entry["answers"])), validating=False
+            )
+            if entry["note"] and self.trials:
+                self._on_note(event, len(self.trials), entry["note"])
+        trials = tuple(range(first, len(self.trials) + 1))
+        self.steps.append(Step("import", self.cursor, self.era, None, trials, tuple(records), source))
+
+    def _on_note(self, event: Event, trial: int, text: str) -> None:
+        self._update([trial], notes=(*self.trials[trial - 1].notes, text))
+
+    def _on_media(self, event: Event, trial: int, media_type: str) -> None:
+        self._update([trial], media=(event.id, media_type))
+
+    def _on_send(self, event: Event, trial: int) -> None:
+        self._update([trial], sent=self.trials[trial - 1].sent + 1)
+
+    def _on_ran(self, event: Event, trial: int, action: Action, dropped: Iterable[int] = ()) -> None:
+        """`dropped` are later trials of the question, which are out of reach of what really ran."""
+        assert self.asked
+        was = self.trials[trial - 1]
+        proposed = was.proposed or was.action
+        self._update([trial], ran=True, action=action, proposed=None if action == proposed else proposed)
+        self._update(dropped, state="skipped")
+        self._latest[tuple(action.values())], self.whereabouts = trial, [action]
+        self.asked = replace(
+            self.asked,
+            trials=tuple(number for number in self.asked.trials if number not in dropped),
+            remembered=tuple(n for n in self.asked.remembered if self.trials[n - 1].action != action),
+        )
+
+    def _on_pause(self, event: Event) -> None:
+        lead = "restart" if self.cursor.memory else self.cursor.lead
+        self.cursor = Cursor(lead=lead, checks=self.cursor.checks)
+        self.era, self.redo, self.last_active = self.era + 1, None, None
+
+    def _on_revise(self, event: Event, settings: Data) -> None:
+        self.settings, self.route = Settings.from_dict(settings), []
+        self.known = [t.action for t in self.trials] + [a for r in self.records for a in r.answer.mentioned]
+
+    def _on_validate(self, event: Event, best: Action, checks: list[Data]) -> None:
+        self.steps.append(Step("validate", self.cursor, self.era))
+        self.rounds.append({"best": best, "checks": checks, "start": self.settings.start})
+        self.cursor, self.redo = replace(self.cursor, checks=tuple(checks)), None
+
+    def _on_drop(self, event: Event, checks: int) -> None:
+        """Validation trials that can no longer be run or compared."""
+        self.cursor = replace(self.cursor, checks=self.cursor.checks[checks:])
+
+    def _passed(self, asked: Asked) -> Cursor:
+        return replace(self.cursor, lead=None, checks=self.cursor.checks[asked.purpose == "validate" :])
+
+    def _close(self, state: str, ran: Iterable[int] = ()) -> None:
+        """The robot is at the last trial known to have run, or at any later one of the question."""
+        assert self.asked
+        for number in self.asked.trials:
+            trial = self.trials[number - 1]
+            if trial.ran or number in ran:
+                self.whereabouts = [trial.action]
+            elif trial.action not in self.whereabouts:
+                self.whereabouts.append(trial.action)
+        self._update(self.asked.trials, state=state)
+        self.asked = None
+
+    def _add_trial(self, event: Event, action: Action, purpose: Purpose) -> int:
+        self.trials.append(Trial(len(self.trials) + 1, action, purpose, event.time))
+        self._latest[tuple(action.values())] = len(self.trials)
+        return len(self.trials)
+
+    def _add_records(self, event: Event, answers: list[Answer], validating: bool) -> tuple[Record, ...]:
+        first = len(self.records)
+        for answer in answers:
+            trial = max(self._trial_of(event, action) for action in answer.tried_actions)
+            validation = len(self.rounds) if validating and not isinstance(answer, Failure) else None
+            self.records.append(
+                Record(len(self.records) + 1, answer, event.time, trial, validation=validation)
+            )
+        return tuple(replace(record, state="undone") for record in self.records[first:])
+
+    def _trial_of(self, event: Event, action: Action) -> int:
+        """The latest standing trial of the action. One that was never asked for goes on record as a trial."""
+        hint = self._latest.get(tuple(action.values()))
+        for trial in reversed(self.trials[: hint or 0]):
+            if trial.action == action and trial.state in ("open", "done"):
+                return trial.number
+        number = self._add_trial(event, action, "recorded")
+        self._update([number], state="done")
+        return number
+
+    def _update(self, trials: Iterable[int], **changes: Any) -> None:
+        for number in trials:
+            self.trials[number - 1] = replace(self.trials[number - 1], **changes)

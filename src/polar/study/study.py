@@ -1,0 +1,367 @@
+"""The study: the one object that every interface calls."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from polar import __version__, limits
+from polar.arrays import Floats, one_thread
+from polar.errors import AnswerError, LimitError, SafetyError, SettingsError, StateError
+from polar.feedback import Answer
+from polar.model import Learner, Posterior, Prediction
+from polar.settings import Options, Settings
+from polar.space import Action, Space
+from polar.store import Event, Log
+from polar.study import checks, validation
+from polar.study.history import Entry, Question, Record, Trial
+from polar.study.journal import Journal
+from polar.study.planner import Planner, break_is_due
+from polar.study.state import Data, State
+from polar.study.status import Status, status
+from polar.study.validation import Validation
+
+Location = str | PathLike[str]
+Given = Mapping[str, Any]  # an action, before it is checked
+
+
+class Study:
+    """Asks which action to try, is told what the person said, and knows the best action so far.
+
+    With a `path`, everything is on disk before a method returns, and several programs may share the file.
+    Methods that take `question`, the id of the one being answered, refuse if it is no longer open.
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        *,
+        path: Location | None = None,
+        earlier: Iterable["Study | Location"] = (),
+        **options: Unpack[Options],
+    ) -> None:
+        settings = Settings.of(space, options)
+        people = [earlier] if isinstance(earlier, str | PathLike | Study) else list(earlier or ())
+        if len(people) > limits.EARLIER:
+            raise LimitError(f"a study starts from at most {limits.EARLIER} earlier people")
+        stored = [_earlier_person(space, i + 1, person) for i, person in enumerate(people)]
+        created = {"version": __version__, "settings": settings.as_dict(), "earlier": stored}
+        self._attach(Log.create(None if path is None else _path(path), created))
+
+    @classmethod
+    def open(cls, path: Location) -> Self:
+        study = cls.__new__(cls)
+        study._attach(Log.open(_path(path)))
+        return study
+
+    def _attach(self, log: Log) -> None:
+        self.path, self._journal = log.path, Journal(log)
+        with self._journal.reading() as state:
+            self._learner = Learner(state.earlier)
+
+    def close(self) -> None:
+        """Lets go of the file. Nothing is lost without it."""
+        self._journal.log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Study {self.path or 'in memory'}: {len(self.trials)} trials, {len(self.answers)} answers>"
+
+    # Running trials
+
+    def ask(self) -> Question:
+        """The next question: the same one until it is answered or skipped, or a break passes."""
+        with self._journal.reading() as state:
+            if state.asked and not break_is_due(state):
+                return _question(state)
+        with self._planning() as planner:
+            planner.ask()
+            return _question(planner.state)
+
+    def tell(self, *answers: Answer, question: int | None = None, note: str = "") -> None:
+        """Stores all of the answers or none, and closes the open question."""
+        with self._planning() as planner:
+            state = planner.state
+            checks.current(state, question)
+            overdue = break_is_due(state)
+            self._journal.append("tell", answers=checks.answers(state, answers), note=checks.note(note))
+            if overdue:
+                planner.pause()
+
+    def skip(self, *, question: int | None = None) -> None:
+        """Passes over the open question, saying nothing about its actions."""
+        with self._planning() as planner:
+            checks.open_question(planner.state, question)
+            planner.skip()
+
+    def propose(self, action: Given, *, confirm: bool = False) -> Question:
+        """Replaces the open question by an action of your own. A larger jump than allowed needs `confirm`."""
+        with self._planning() as planner:
+            space = planner.state.settings.space
+            own = space.runnable(action)
+            if broken := space.broken(own):
+                raise SafetyError(f"the action breaks the constraint {broken[0]!r}")
+            planner.ask_own(own, confirm)
+            return _question(planner.state)
+
+    def send(self, trial: int | None = None, *, question: int | None = None) -> Trial:
+        """Records that a trial of the open question was released to the robot."""
+        with self._journal.writing() as state:
+            number = checks.open_trial(state, trial, question)
+            self._journal.append("send", trial=number)
+            return _copy(state.trials[number - 1])
+
+    def ran(
+        self, action: Given | None = None, *, trial: int | None = None, question: int | None = None
+    ) -> Question:
+        """Records that a trial of the open question ran, and the `action` that really ran if it differs.
+
+        With no question open, opens one about `action`. Returns the question as it now stands.
+        """
+        with self._planning() as planner:
+            state = planner.state
+            checks.current(state, question)
+            actual = None if action is None else state.settings.space.check(action)
+            if actual and not state.asked and trial is None:
+                planner.ask_own(actual, confirmed=True)
+            number = checks.open_trial(state, trial, question)
+            if actual in state.actions(n for n in checks.open_question(state, question).trials if n < number):
+                raise AnswerError("that action has already run in this question")
+            planner.record_run(number, actual or state.trials[number - 1].action)
+            return _question(state)
+
+    def pause(self) -> None:
+        """Takes a break: nothing is remembered, and the next question starts from the best action."""
+        with self._planning() as planner:
+            planner.pause()
+
+    def validate(self, count: int = 6) -> Validation:
+        """Makes the next questions a blind test: `count` pairs, or for a map `count` actions to rate."""
+        if type(count) is not int or not 1 <= count <= limits.VALIDATION:
+            raise SettingsError(
+                f"count should be a whole number from 1 to {limits.VALIDATION} (got {count!r})"
+            )
+        with self._planning() as planner:
+            state = planner.state
+            if state.cursor.checks:
+                raise StateError("a validation is under way; answer or skip its questions first")
+            if not state.answers:
+                raise StateError("there is nothing to validate before the first answer")
+            planner.withdraw()
+            best = planner.best()
+            planned = validation.plan(planner.posterior(), best, count, planner.rng(2))
+            self._journal.append("validate", best=best, checks=planned)
+            return validation.score(state, len(state.rounds))
+
+    # Changing the record. The log keeps every original.
+
+    def undo(self, *, revision: int | None = None) -> None:
+        """Takes back the latest tell, skip, amendment, import or start of validation, and reopens its question.
+
+        Given a `revision`, refuses if the study has changed since.
+        """
+        with self._planning() as planner:
+            state = planner.state
+            checks.unchanged(state, revision)
+            if not state.steps:
+                raise StateError("there is nothing to undo")
+            if state.steps[-1].kind not in ("amend", "import"):
+                planner.withdraw()
+            self._journal.append("undo")
+            planner.withdraw_if_unsound()
+            if not state.asked:
+                planner.ask_again(bridging=False)
+
+    def amend(self, answer: int | Answer, replacement: Answer | None) -> None:
+        """Replaces an earlier answer, given as itself or by its record's number. None strikes it out."""
+        with self._planning() as planner:
+            state = planner.state
+            record = checks.record(state, answer)
+            if replacement is None and record.state == "struck":
+                raise StateError(f"answer {record.number} is already struck out")
+            new = None if replacement is None else checks.answers(state, [replacement], besides=-1)[0]
+            self._journal.append("amend", record=record.number, answer=new)
+            planner.withdraw_if_unsound()
+
+    def strike(self, answer: int | Answer) -> None:
+        """Takes an earlier answer out of force."""
+        self.amend(answer, None)
+
+    def note(self, text: str, *, trial: int | None = None) -> None:
+        """Adds a note to a trial, by default the latest."""
+        with self._journal.writing() as state:
+            number = checks.number("trial", len(state.trials) if trial is None else trial, len(state.trials))
+            self._journal.append("note", trial=number, text=checks.note(text))
+
+    def attach(self, trial: int, content: bytes, media_type: str) -> None:
+        """Keeps an image or a video of a trial in the study file."""
+        if len(content) > limits.MEDIA_BYTES:
+            raise LimitError(f"an image or video may have at most {limits.MEDIA_BYTES // 10**6} MB")
+        with self._journal.writing() as state:
+            number = checks.number("trial", trial, len(state.trials))
+            self._journal.append("media", content, trial=number, media_type=media_type)
+
+    def revise(self, space: Space) -> None:
+        """Changes bounds, steps, largest changes or constraints. Every answer is kept."""
+        with self._planning() as planner:
+            self._journal.append("revise", settings=checks.revised(planner.state.settings, space).as_dict())
+            planner.withdraw_if_unsound()
+
+    def add(self, entries: Sequence[Entry], *, source: str | None = None) -> None:
+        """Stores an outside log, all or nothing, as one step for undo. Refuses a `source` that it already has."""
+        with self._planning() as planner:
+            state, stored, count = planner.state, list[Data](), 0
+            if source is not None and any(step.source == source for step in state.steps):
+                raise StateError("these rows were imported before")
+            for entry in entries:
+                action = state.settings.space.check(entry.action) if entry.action else None
+                answers = checks.answers(state, entry.answers, besides=count)
+                stored.append({"action": action, "answers": answers, "note": checks.note(entry.note)})
+                count += max(len(answers), 1)
+            self._journal.append("import", source=source, entries=stored)
+            planner.withdraw_if_unsound()
+
+    # What it has learnt
+
+    def best(self) -> Action:
+        """The permitted action with the highest expected utility."""
+        with self._journal.reading() as state, one_thread():
+            return self._planner(state).best()
+
+    def predict(self, actions: Iterable[Given] | Given) -> Prediction:
+        return self.posterior.predict(self._points([actions] if isinstance(actions, Mapping) else actions))
+
+    def probability(self, first: Given, second: Given) -> float:
+        """That the person would prefer `first`, given that they prefer one."""
+        return self.posterior.probability(self._points([first, second]))
+
+    def status(self) -> Status:
+        with self._journal.reading() as state, one_thread():
+            planner = self._planner(state)
+            return status(state, planner.posterior(), planner.best())
+
+    @property
+    def posterior(self) -> Posterior:
+        """The fitted model, which works on arrays of points and never changes."""
+        with self._journal.reading() as state:
+            return self._learner.fit(state.settings, state.answers)
+
+    def posterior_given(self, answers: Sequence[Answer]) -> Posterior:
+        """The model that other answers would give, such as the first few of this study's."""
+        return self._learner.refit(self.settings, answers)
+
+    # What it holds
+
+    @property
+    def settings(self) -> Settings:
+        with self._journal.reading() as state:
+            return state.settings
+
+    @property
+    def space(self) -> Space:
+        return self.settings.space
+
+    @property
+    def question(self) -> Question | None:
+        """The open question, without asking a new one."""
+        with self._journal.reading() as state:
+            return _question(state) if state.asked else None
+
+    @property
+    def answers(self) -> list[Answer]:
+        """Every answer in force, in order, apart from those of validation."""
+        with self._journal.reading() as state:
+            return [answer.with_actions(dict) for answer in state.answers]
+
+    @property
+    def records(self) -> list[Record]:
+        """Every answer that was ever given."""
+        with self._journal.reading() as state:
+            return [replace(record, answer=record.answer.with_actions(dict)) for record in state.records]
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Every trial: number n is `trials[n - 1]`."""
+        with self._journal.reading() as state:
+            failed = {r.trial for r in state.records if r.state == "in force" and r.answer.kind == "failure"}
+            return [_copy(trial, failed=trial.number in failed) for trial in state.trials]
+
+    @property
+    def validations(self) -> list[Validation]:
+        with self._journal.reading() as state:
+            return [validation.score(state, number + 1) for number in range(len(state.rounds))]
+
+    @property
+    def events(self) -> list[Event]:
+        """The whole log."""
+        with self._journal.reading():
+            return self._journal.log.read()
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change, whoever makes it."""
+        with self._journal.reading() as state:
+            return state.revision
+
+    def media(self, trial: int) -> tuple[bytes, str] | None:
+        """A trial's image or video, and its media type."""
+        with self._journal.reading() as state:
+            media = state.trials[checks.number("trial", trial, len(state.trials)) - 1].media
+            return (self._journal.log.media(media[0]), media[1]) if media else None
+
+    def backup(self, path: Location) -> None:
+        """Writes a whole copy to a new file, safely even while others write."""
+        with self._journal.reading():
+            self._journal.log.backup(_path(path))
+
+    def _planner(self, state: State) -> Planner:
+        return Planner(self._journal, state, lambda: self._learner.fit(state.settings, state.answers))
+
+    @contextmanager
+    def _planning(self) -> Iterator[Planner]:
+        with self._journal.writing() as state, one_thread():
+            yield self._planner(state)
+
+    def _points(self, actions: Iterable[Given]) -> Floats:
+        if not isinstance(actions, Iterable):
+            raise AnswerError(f"expected a list of actions (got {actions!r:.60})")
+        with self._journal.reading() as state:
+            return state.settings.space.read(actions, state.known)
+
+
+def _path(given: object) -> Path:
+    if not isinstance(given, str | PathLike):
+        raise SettingsError(f"expected a path (got {given!r:.60})")
+    return Path(given).expanduser()
+
+
+def _earlier_person(space: Space, number: int, person: Study | Location) -> Data:
+    study = person if isinstance(person, Study) else Study.open(person)
+    name = study.path.stem if study.path else f"person {number}"
+    return checks.earlier_person(space, name, study.settings, study.answers)
+
+
+def _copy(trial: Trial, **changes: Any) -> Trial:
+    return replace(trial, action=dict(trial.action), **changes)
+
+
+def _question(state: State) -> Question:
+    asked, kinds = checks.open_question(state, None), state.settings.feedback
+    if asked.purpose == "validate":
+        kinds = ["preference", *(["rating"] if state.settings.labels else [])]
+    return Question(
+        actions=tuple(map(dict, state.actions(asked.trials))),
+        remembered=tuple(map(dict, state.actions(asked.remembered))),
+        purpose=asked.purpose,
+        feedback=() if asked.purpose == "bridge" else tuple(kinds),
+        trials=asked.trials,
+        remembered_trials=asked.remembered,
+        id=asked.id,
+    )
