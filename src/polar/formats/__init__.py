@@ -1,0 +1,1 @@
+"""Settings, tables and files for robots."""
