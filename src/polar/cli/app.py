@@ -1,0 +1,41 @@
+"""Puts the commands together."""
+
+from typing import Annotated
+
+import typer
+
+from polar import __version__
+from polar.cli.common import say
+from polar.errors import PolarError
+
+# Plain help: Rich takes longer to load than all the rest of `polar --help`.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"polar {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _polar(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Tune a robot's parameters from a person's preferences, suggestions and ratings."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="polar")
+    except PolarError as error:
+        say(f"error: {error}", err=True)
+        raise SystemExit(1) from None

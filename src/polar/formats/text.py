@@ -1,0 +1,29 @@
+"""Text files, as editors and spreadsheets save them."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from polar.errors import FileError, LimitError
+
+
+def decode(content: bytes, name: object) -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text, without a byte-order mark. Messages call the file `name`."""
+    match = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise FileError(f"{name} is not a text file that can be read; save it as UTF-8")
+    return str(match)
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """The file's text, with every line end as a line feed."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > most_bytes:
+        raise LimitError(f"{path} is larger than the limit of {most_bytes / 10**6:g} MB")
+    return decode(content, path).replace("\r\n", "\n").replace("\r", "\n")
