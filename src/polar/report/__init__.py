@@ -1,0 +1,1 @@
+"""A study as numbers, plots and one HTML page."""
