@@ -141,3 +141,26 @@ class Failure(Answer):
 
     kind = "failure"
     action: Values
+
+
+def describe(answer: Answer, name_of: Callable[[Action], str]) -> str:
+    """The answer in plain words."""
+    first, *rest = map(name_of, answer.mentioned)
+    match answer:
+        case Rating(label=label):
+            return f"{first} was rated {label}"
+        case Failure():
+            return f"{first} failed"
+        case Tie():
+            return f"{first} felt the same as {rest[0]}"
+        case Suggestion(better, tried):
+            changes = [
+                f"{name} = {value}" if isinstance(value, str | bool) or isinstance(tried[name], str)
+                else f"{'more' if value > tried[name] else 'less'} {name} ({value:g})"
+                for name, value in better.items()
+                if value != tried[name]
+            ]  # fmt: skip
+            return f"{rest[0]} would be better with {', '.join(changes)}"
+        case Preference(strong=True):
+            return f"{first} was much better than {rest[0]}"
+    return f"{first} was better than {', then '.join(rest)}"

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, field, fields
+from dataclasses import asdict, field, fields, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypedDict
 
@@ -43,6 +44,8 @@ class Model(Checked):
 
     def __post_init__(self) -> None:
         _freeze(self, "lengthscales", "thresholds")
+        if self.inference == "laplace" and self.lapse:
+            raise ValueError("a lapse rate needs inference 'ep'")
         if any(low >= high for low, high in pairwise(self.thresholds or ())):
             raise ValueError(f"thresholds should rise (got {self.thresholds})")
 
@@ -151,6 +154,16 @@ class Settings(Checked):
                 f"strategy 'roial' lists at most {limits.ROIAL_CANDIDATES:,} actions, and this space has "
                 f"{has}; give a subset"
             )
+
+    @cached_property
+    def resolved_model(self) -> Model:
+        """The model with its inference and prior filled in: the paper's for the paper's strategies."""
+        model, ours = self.model, self.strategy in ("optimize", "map")
+        return replace(
+            model,
+            inference=model.inference or ("ep" if ours or model.lapse else "laplace"),
+            prior=model.prior or ("hill" if ours else "flat"),
+        )
 
     def options(self) -> dict[str, Any]:
         """The keywords that give these settings."""

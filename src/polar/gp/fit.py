@@ -1,0 +1,75 @@
+"""From observations to a posterior: learn the hyperparameters, then infer."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from polar.arrays import Floats
+from polar.gp.ep import propagate
+from polar.gp.hyper import Hyperprior, Observations, learn
+from polar.gp.laplace import laplace
+from polar.gp.process import Design, Process, Sites
+
+RANK = {"ep": 400, "laplace": 2000}  # distinct actions up to which the fit is exact
+_TEACHERS = 300  # sites that hyperparameters are learnt from, at most
+
+
+@dataclass(frozen=True)
+class Fit:
+    hyper: Hyperprior
+    values: Floats  # of the hyperparameters
+    inputs: Floats
+    sites: Sites
+    process: Process
+    lesson: bytes  # what the hyperparameters were learnt from
+
+
+def fit(
+    hyper: Hyperprior,
+    inputs: Floats,
+    seen: Observations,
+    inference: Literal["ep", "laplace"],
+    last: Fit | None = None,
+) -> Fit:
+    """`last` is only a cache: it saves learning the same hyperparameters again in a long study."""
+    values, start, lesson = hyper.centre, None, b""
+    if hyper.loadings.any() and len(seen) > _TEACHERS:
+        teachers, rows = seen.subset(_teachers(len(seen)))
+        lesson = b"".join(
+            a.tobytes() for a in (hyper.centre, hyper.loadings, inputs[rows], *vars(teachers).values())
+        )
+        values = last.values if last and last.lesson == lesson else learn(hyper, inputs[rows], teachers)[0]
+    elif hyper.loadings.any() and len(seen):
+        values, start = learn(hyper, inputs, seen)
+    design, sites = (
+        Design(hyper.prior(values), inputs, seen.plus, seen.minus, RANK[inference]),
+        hyper.sites(values, seen),
+    )
+    process = propagate(design, sites, start) if inference == "ep" else laplace(design, sites)
+    if not np.isfinite(process.weights).all():
+        raise FloatingPointError("the fit diverged")
+    return Fit(hyper, values, inputs, sites, process, lesson)
+
+
+def expecting(done: Fit, inputs: Floats, plus: list[int], minus: list[int], tau: Floats) -> Fit:
+    """The fit as it would be after further sites of precision `tau` that move no mean.
+
+    `plus` and `minus` count from the new `inputs`.
+    """
+    old, count = done.process, len(done.inputs)
+    mean, everything = np.append(old.at(inputs).mean, 0), np.vstack([done.inputs, inputs])
+    sites = replace(
+        done.sites,
+        plus=np.append(done.sites.plus, np.add(plus, count)),
+        minus=np.append(done.sites.minus, [row + count if row >= 0 else -1 for row in minus]),
+    )
+    design = Design(old.prior, everything, sites.plus, sites.minus, len(old.design.support) + len(inputs))
+    process = Process(design, np.append(old.tau, tau), np.append(old.nu, tau * (mean[plus] - mean[minus])))
+    return replace(done, inputs=everything, sites=sites, process=process)
+
+
+def _teachers(count: int) -> np.ndarray:
+    """Runs of neighbouring sites, spread over the study. They change only once in 100 answers."""
+    starts = np.linspace(0, count // 100 * 100 - 30, _TEACHERS // 30).astype(int)
+    return (starts[:, None] + np.arange(30)).ravel()

@@ -1,0 +1,158 @@
+"""Conditioning the prior on Gaussian sites, and predicting anywhere."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from polar.arrays import Floats, Ints
+from polar.gp.likelihood import Link
+from polar.gp.prior import Prior
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Each says that r[plus] - r[minus] fell in (lower, upper). A `minus` of -1 subtracts nothing."""
+
+    plus: Ints
+    minus: Ints
+    lower: Floats
+    upper: Floats
+    noise: Floats
+    guess: Floats  # the answer's probability in a lapse
+    link: Link
+    lapse: float
+
+
+def cholesky(matrix: Floats) -> Floats:
+    """The lower factor of a covariance that rounding may have left a little indefinite."""
+    scale = matrix.trace() / max(len(matrix), 1) + 1e-300
+    for extra in (1e-11, 1e-8, 1e-5, 1e-2):
+        padded = matrix.copy()
+        padded.flat[:: len(matrix) + 1] += extra * scale
+        factor, failed = lapack.dpotrf(padded.T, lower=True, overwrite_a=True)
+        if not failed:
+            return factor
+    raise np.linalg.LinAlgError("the covariance is not positive")
+
+
+def _inverse(lower: Floats) -> Floats:
+    return lapack.dtrtri(lower, lower=True)[0] if len(lower) else lower
+
+
+class Design:
+    """The sites as linear functions of independent unit normals: z = offset + features @ w.
+
+    Exact up to `rank` actions. Beyond that, the `rank` most informative carry the rest, and what they
+    cannot explain of a site is its `residual` variance.
+    """
+
+    def __init__(self, prior: Prior, inputs: Floats, plus: Ints, minus: Ints, rank: int) -> None:
+        self.prior = prior
+        self.support = inputs if len(inputs) <= rank else inputs[_spanning(prior, inputs, rank)]
+        self.smooth = prior.smooth(self.support, self.support)
+        self.factor = cholesky(prior.covariance(self.support, self.support, self.smooth))
+        rows, unexplained = np.zeros((len(inputs) + 1, len(self.support))), np.zeros(len(inputs) + 1)
+        if len(inputs) <= rank:
+            rows[:-1] = self.factor
+        else:
+            rows[:-1] = prior.covariance(inputs, self.support) @ _inverse(self.factor).T
+            unexplained[:-1] = np.maximum(prior.variance(inputs) - (rows[:-1] ** 2).sum(1), 0)
+        mean = np.append(prior.mean(inputs), 0)
+        self.features, self.offset = rows[plus] - rows[minus], mean[plus] - mean[minus]
+        self.residual = unexplained[plus] + unexplained[minus]
+
+
+def _spanning(prior: Prior, inputs: Floats, count: int) -> Ints:
+    """A pivoted Cholesky factorisation: each pick is the action that the earlier picks explain least."""
+    left, rows, picks = prior.variance(inputs), np.zeros((count, len(inputs))), list[int]()
+    while len(picks) < count and left.max() > 0:
+        block = np.argsort(-left, kind="stable")[:100]
+        done = len(picks)
+        columns = prior.covariance(inputs[block], inputs) - rows[:done, block].T @ rows[:done]
+        for _ in range(min(25, count - done)):
+            best = int(left[block].argmax())
+            pick, fresh = int(block[best]), rows[done : len(picks)]
+            if left[pick] <= 0:
+                break
+            rows[len(picks)] = (columns[best] - fresh[:, pick] @ fresh) / np.sqrt(left[pick])
+            left -= rows[len(picks)] ** 2
+            left[pick] = 0
+            picks.append(pick)
+    return np.array(picks)
+
+
+class Process:
+    """The prior times the sites' Gaussians."""
+
+    def __init__(self, design: Design, tau: Floats, nu: Floats) -> None:
+        self.design, self.prior, self.tau, self.nu = design, design.prior, tau, nu
+        scaled = design.features * np.sqrt(tau)[:, None]
+        precision = scaled.T @ scaled
+        precision.flat[:: len(precision) + 1] += 1
+        factor, failed = lapack.dpotrf(precision.T, lower=True)
+        self._root = _inverse(cholesky(precision) if failed else factor)  # root.T @ root: the covariance of w
+        self.whitened = self._root.T @ (self._root @ ((nu - tau * design.offset) @ design.features))
+        self.site_means = design.offset + design.features @ self.whitened
+
+    @cached_property
+    def site_variances(self) -> Floats:
+        if not len(self.tau):
+            return self.tau
+        spread = blas.dtrmm(1.0, self._root, self.design.features.T, lower=True)
+        return np.einsum("ij,ij->j", spread, spread)
+
+    def cavity(self) -> tuple[Floats, Floats]:
+        """The mean and variance of each site's z, given all the other sites."""
+        variance = self.site_variances / np.maximum(1 - self.tau * self.site_variances, 1e-12)
+        return self.site_means + variance * (self.tau * self.site_means - self.nu), variance
+
+    @cached_property
+    def _whiten(self) -> Floats:
+        return _inverse(self.design.factor)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The mean is the prior's plus `covariance(x, support) @ weights`."""
+        return self.whitened @ self._whiten
+
+    @cached_property
+    def shrink(self) -> Floats:
+        """The covariance is the prior's less `k @ shrink @ k.T`, where k is `covariance(x, support)`."""
+        explained = -(self._root.T @ self._root)
+        explained.flat[:: len(explained) + 1] += 1
+        return self._whiten.T @ explained @ self._whiten
+
+    def at(self, inputs: Floats) -> "View":
+        return View(self, inputs)
+
+    def correction(self, prior_draws: Floats, rng: np.random.Generator) -> Floats:
+        """Weights that turn prior draws into posterior ones, given their centred values on the support."""
+        fresh = self.whitened + rng.standard_normal(prior_draws.shape) @ self._root
+        return (fresh - prior_draws @ self._whiten.T) @ self._whiten
+
+
+class View:
+    """The posterior at some inputs. Each part is computed when it is first needed."""
+
+    def __init__(self, process: Process, inputs: Floats) -> None:
+        self.process, self.inputs = process, inputs
+        self.cross = process.prior.covariance(inputs, process.design.support)
+        self.mean = process.prior.mean(inputs) + self.cross @ process.weights
+
+    @cached_property
+    def _shrunk(self) -> Floats:
+        return self.cross @ self.process.shrink
+
+    @cached_property
+    def variance(self) -> Floats:
+        total = self.process.prior.variance(self.inputs)
+        return np.maximum(total - np.einsum("ij,ij->i", self._shrunk, self.cross), 1e-14 * total)
+
+    def covariance(self, other: "View") -> Floats:
+        return self.process.prior.covariance(self.inputs, other.inputs) - self._shrunk @ other.cross.T
+
+    def draws(self, count: int, rng: np.random.Generator) -> Floats:
+        """Joint draws, of shape (count, inputs)."""
+        return self.mean + rng.standard_normal((count, len(self.mean))) @ cholesky(self.covariance(self)).T

@@ -1,0 +1,60 @@
+"""The best action: the highest posterior mean among actions that are permitted and unlikely to fail."""
+
+import numpy as np
+
+from polar.arrays import Floats, distinct
+from polar.errors import NothingLeftError
+from polar.model import Posterior
+from polar.model.posterior import RISK
+from polar.model.search import climb
+from polar.strategies import linecospar
+
+_LISTED = {"cospar": 1_000_000, "roial": 20_000}  # grids up to this size are searched whole
+
+
+def recommend(posterior: Posterior, rng: np.random.Generator | None = None) -> Floats:
+    """LineCoSpar looks at the actions it has visited, and at the line of the question that `rng` would give."""
+    if posterior.settings.strategy == "linecospar" and len(points := posterior.region.pull(posterior.points)):
+        incumbent = points[_merit(posterior, points).argmax()]
+        if rng is None:
+            return incumbent
+        points = np.vstack(
+            [incumbent, linecospar.line(posterior, posterior.region, incumbent, linecospar.line_seed(rng))]
+        )
+        return points[_merit(posterior, points).argmax()]
+    if "best" not in posterior.memo:
+        posterior.memo["best"] = _search(posterior)
+    return posterior.memo["best"]
+
+
+def _merit(posterior: Posterior, points: Floats) -> Floats:
+    """The mean, except that any point likely to fail comes below every one that is not."""
+    mean = posterior.mean(points)
+    if not len(posterior.failed):
+        return mean
+    risk = posterior.failure_chance(points)
+    return np.where(risk <= RISK[0], mean, -1e6 * (1 + risk) * posterior.fit.process.prior.amplitude)
+
+
+def _search(posterior: Posterior) -> Floats:
+    space, region, start = posterior.space, posterior.region, posterior.settings.start
+    if (
+        start
+        and not len(posterior.points)
+        and not posterior.encoding.crowd
+        and region.allows(space.points([start]))[0]
+    ):
+        return space.points([start])[0]
+    points = listed = region.listed(_LISTED.get(posterior.settings.strategy, 2500))
+    if points is None:
+        known = np.vstack([np.full(len(space), 0.5), space.positions(posterior.points)])
+        points = distinct(
+            np.vstack([region.pull(space.snap(known)), region.sample(np.random.default_rng(0), 100)])
+        )
+    if not len(points):
+        raise NothingLeftError("nothing is left to recommend: every action has failed or is ruled out")
+    values = _merit(posterior, points)
+    if listed is not None:
+        return points[values.argmax()]
+    top = int(values.argmax())
+    return climb(lambda some: _merit(posterior, some), region, points[top], values[top])[0]
