@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from polar import __version__
+from polar.cli import data
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(data.commands)
 
 
 def _show_version(wanted: bool) -> None:

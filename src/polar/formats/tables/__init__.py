@@ -1,0 +1,1 @@
+"""CSV and Excel tables: their files, headers and cells."""
