@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from polar import __version__
-from polar.cli import data
+from polar.cli import data, figures
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(data.commands)
+app.add_typer(figures.commands)
 
 
 def _show_version(wanted: bool) -> None:

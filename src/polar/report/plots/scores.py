@@ -1,0 +1,63 @@
+"""Which parameters matter, and how well the model predicts."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from polar.report.findings import Findings
+from polar.report.forecasts import accuracy, forecasts
+from polar.report.plots import common
+from polar.report.plots.common import plot
+from polar.report.scales import Scale
+from polar.report.sheet import Sheet
+from polar.report.style import BLUE, GREY, INK, RED, SKY
+
+
+@plot
+def importance(found: Findings) -> Figure:
+    """Each parameter's share of the utility's variation, with a 90% interval."""
+    shares = found.importance
+    order = np.argsort(shares.share, kind="stable")
+    names = Scale.of_names("", [found.space.names[i] for i in order], longest=36)
+    share = Scale.linear("share of the total effect on utility", 0, shares.high.max() or 1, form=".0%")
+    share = share.widened(share.limits[0], 0)
+    sheet = Sheet([(share, names)], 1, (4.0, 0.24 * len(order) + 0.2), common.caveat(found))
+    (axes,) = sheet.panels
+    rows = np.arange(len(order))
+    sheet.key["median"] = axes.barh(rows, shares.share[order], 0.65, color=SKY)[0]
+    sheet.key["90% interval"] = axes.hlines(rows, shares.low[order], shares.high[order], INK, linewidth=1.1)
+    return sheet.finish()
+
+
+@plot
+def predictions(found: Findings) -> Figure:
+    """The probability that each answer had, under a model fitted only to earlier ones."""
+    made = forecasts(found)
+    scores, trial = accuracy(made), common.trial_scale(found)
+    cells = [
+        (trial, Scale.linear(f"probability of the {kind} given", 0, 1).widened(0, 0.15))
+        for kind in scores or ["answer"]
+    ]
+    refits = f"Each answer is predicted from earlier answers only, by the latest of {len(found.checkpoints)} refits."
+    sheet = Sheet(cells, 1, (5.2, 1.35), refits if made else "No answers to predict yet.")
+    looks = {
+        "predicted": (lambda credit: credit == 1, {"marker": "o", "color": BLUE}),
+        "not predicted": (lambda credit: credit == 0, {"marker": "x", "color": RED}),
+        "no favourite": (lambda credit: 0 < credit < 1, {"marker": "s", "color": GREY}),
+    }
+    for axes, (kind, score) in zip(sheet.panels, scores.items(), strict=False):
+        for what, (belongs, look) in looks.items():
+            dots = [
+                (one.record.trial, one.probability)
+                for one in made
+                if one.kind == kind and belongs(one.credit)
+            ]
+            if dots:
+                size = 3.5 if score.count < 300 else 2
+                (sheet.key[what],) = axes.plot(*np.array(dots).T, linestyle="", markersize=size, **look)
+        sheet.key["blind guess"] = axes.axhline(
+            score.guess, color=GREY, linestyle="--", linewidth=0.8, zorder=1
+        )
+        common.caption(
+            axes, f"{score.right:.0%} of {score.count:,} predicted; a blind guess gets {score.guess:.0%}"
+        )
+    return sheet.finish()
