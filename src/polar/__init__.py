@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # Names load on first use, so that `polar --help` does not wait for NumPy.
 _PUBLIC = {
     "errors": "PolarError SettingsError AnswerError StateError StaleQuestionError NothingLeftError "
-    "SafetyError FileError LimitError",
+    "SafetyError FitError FileError LimitError",
     "space": "Action Space Real Integer Levels Choice",
     "feedback": "Answer Preference Suggestion Rating Tie Ranking Failure",
     "settings": "Model Settings",

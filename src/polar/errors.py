@@ -32,6 +32,10 @@ class SafetyError(PolarError):
     """The action would break a constraint or a largest change."""
 
 
+class FitError(PolarError):
+    """The maths broke down. The answers are kept, and the study can go on."""
+
+
 class FileError(PolarError):
     """A file cannot be read or written."""
 

@@ -1,11 +1,12 @@
 """Puts the commands together."""
 
+import warnings
 from typing import Annotated
 
 import typer
 
 from polar import __version__
-from polar.cli import data, figures
+from polar.cli import corrections, data, figures, results, trials
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -17,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(trials.commands)
+app.add_typer(corrections.commands)
+app.add_typer(results.commands)
 app.add_typer(data.commands)
 app.add_typer(figures.commands)
 
@@ -37,6 +41,7 @@ def _polar(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app(arguments, prog_name="polar")
     except PolarError as error:

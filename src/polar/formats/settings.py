@@ -35,20 +35,33 @@ def read_toml(path: Location) -> dict[str, Any]:
 
 
 def read_settings(path: Location) -> Settings:
-    return _read(path)[0]
+    return _understood(read_toml(path), path)[0]
 
 
 def create_study(path: Location | None, settings_file: Location, earlier: Iterable[Location] = ()) -> "Study":
     """A new study that starts from the people listed in the file, and from `earlier` ones besides."""
     from polar.study import Study
 
-    settings, listed = _read(settings_file)
+    settings, listed = _understood(read_toml(settings_file), settings_file)
     people = dict.fromkeys(Path(person).expanduser().resolve() for person in (*listed, *earlier))
     return Study(settings.space, path=path, earlier=people, **settings.options())
 
 
-def _read(path: Location) -> tuple[Settings, list[Path]]:
-    given = read_toml(path)
+def revise_study(study: "Study", settings_file: Location) -> None:
+    """Takes the space and the start from the file, which must agree with the study in all else it says."""
+    written = read_toml(settings_file)
+    old, new = study.settings, _understood(written, settings_file)[0]
+    for key, value in old.options().items():
+        if key in written and key != "start" and getattr(new, key) != value:
+            raise SettingsError(
+                f"{settings_file}: {key} differs from the study's; only parameters, constraints and start "
+                "can be revised"
+            )
+    study.revise(new.space, start=new.start)
+
+
+def _understood(written: dict[str, Any], path: Location) -> tuple[Settings, list[Path]]:
+    given = dict(written)
     earlier = given.pop("earlier", [])
     if not isinstance(earlier, list) or not all(isinstance(person, str) for person in earlier):
         raise SettingsError(f"{path}: earlier should be a list of paths to studies (got {earlier!r:.60})")

@@ -9,9 +9,11 @@ from polar.errors import FileError, LimitError
 
 def decode(content: bytes, name: object) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text, without a byte-order mark. Messages call the file `name`."""
-    match = from_bytes(
+    matches = from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    # Valid UTF-8 is UTF-8, even where its bytes would make a likelier text in Windows-1252.
+    match = next((one for one in matches if "utf_8" in one.could_be_from_charset), matches.best())
     if match is None or "\0" in str(match):
         raise FileError(f"{name} is not a text file that can be read; save it as UTF-8")
     return str(match)

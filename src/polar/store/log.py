@@ -5,7 +5,7 @@ import sqlite3
 import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -20,11 +20,13 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
     """CREATE TABLE events (id INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL,
                             data TEXT NOT NULL, checksum INTEGER NOT NULL)""",
-    "CREATE TABLE media (event INTEGER PRIMARY KEY, content BLOB NOT NULL)",
+    "CREATE TABLE media (event INTEGER PRIMARY KEY, content BLOB NOT NULL, checksum INTEGER NOT NULL)",
 )
+_DAMAGED = "is damaged or cut short; restore it from a copy"
 _CAUSES = {
     "SQLITE_NOTADB": "is not a POLAR study",
-    "SQLITE_CORRUPT": "is damaged or cut short; restore it from a copy",
+    "SQLITE_CORRUPT": _DAMAGED,
+    "SQLITE_ERROR": _DAMAGED,  # the statements here are fixed, so it is the tables that are wrong
     "SQLITE_READONLY_DBMOVED": "was moved or deleted while it was open, so nothing was stored",
     "SQLITE_READONLY": "or its folder is read-only, so nothing was stored",
     "SQLITE_CANTOPEN": "cannot be opened or written; check the permissions of the file and its folder",
@@ -64,31 +66,23 @@ class Log:
     @staticmethod
     def create(path: Path | None, data: dict[str, Any]) -> "Log":
         """A new log, whose first event holds `data`. Never overwrites a file."""
-        try:
-            if path:
-                path.touch(exist_ok=False)
-        except FileExistsError:
-            raise FileError(f"{path} already exists; open it, or choose another name") from None
-        except OSError as error:
-            raise FileError(f"cannot create {path}: {error.strerror}") from None
-        try:
+        with _new_file(path) if path else nullcontext():
             log = Log(path)
             with log.writing():
                 for statement in _SCHEMA:
                     log._db.execute(statement)
                 log.append("create", data)
-        except BaseException:
-            if path:
-                path.unlink()
-            raise
         return log
 
     @staticmethod
     def open(path: Path) -> "Log":
-        if not path.is_file():
-            raise FileError(f"{path} {'is a folder, not a study' if path.is_dir() else 'does not exist'}")
+        try:
+            if not path.is_file():
+                raise FileError(f"{path} {'is a folder, not a study' if path.is_dir() else 'does not exist'}")
+        except OSError as error:
+            raise FileError(f"cannot read {path}: {error.strerror}") from None
         log = Log(path)
-        with log._explained():
+        with log._transaction("DEFERRED"):
             (application,), (version,) = (
                 log._db.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
             )
@@ -103,21 +97,25 @@ class Log:
         return log
 
     def damaged(self) -> FileError:
-        return FileError(f"{self.path} {_CAUSES['SQLITE_CORRUPT']}")
+        return FileError(f"{self.path} {_DAMAGED}")
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Shuts out other writers. All that is appended inside is stored, or none of it."""
+        return self._transaction("IMMEDIATE")
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Shuts out other writers. All that is appended inside is stored, or none of it."""
+    def _transaction(self, mode: str) -> Iterator[None]:
         with self._explained():
             try:
-                self._db.execute("BEGIN IMMEDIATE")
+                self._db.execute(f"BEGIN {mode}")
                 yield
                 self._db.execute("COMMIT")
             finally:
                 if self._db.in_transaction:
                     self._db.execute("ROLLBACK")
 
-    def append(self, kind: str, data: dict[str, Any], media: bytes | None = None) -> None:
+    def append(self, kind: str, data: dict[str, Any], media: bytes | None = None) -> int | None:
+        """Returns the event's id."""
         time, text = now().isoformat(), json.dumps(data, allow_nan=False, ensure_ascii=False)
         try:
             row = (time, kind, text, _checksum(time, kind, text))
@@ -125,7 +123,10 @@ class Log:
             raise AnswerError(f"{error.object[error.start : error.end]!a} is not valid text") from None
         added = self._db.execute("INSERT INTO events (time, kind, data, checksum) VALUES (?, ?, ?, ?)", row)
         if media is not None:
-            self._db.execute("INSERT INTO media VALUES (?, ?)", (added.lastrowid, media))
+            self._db.execute(
+                "INSERT INTO media VALUES (?, ?, ?)", (added.lastrowid, media, zlib.crc32(media))
+            )
+        return added.lastrowid
 
     def read(self, after: int = 0) -> list[Event]:
         with self._explained():
@@ -139,21 +140,45 @@ class Log:
 
     def media(self, event: int) -> bytes:
         with self._explained():
-            return self._db.execute("SELECT content FROM media WHERE event = ?", (event,)).fetchone()[0]
+            row = self._db.execute("SELECT content, checksum FROM media WHERE event = ?", (event,)).fetchone()
+        if not row or not isinstance(row[0], bytes) or zlib.crc32(row[0]) != row[1]:
+            raise self.damaged()
+        return row[0]
 
     def backup(self, path: Path) -> None:
         """A whole copy, safe while others write."""
-        with self._explained():
-            self._db.execute("VACUUM INTO ?", (str(path),))
+        with _new_file(path):
+            copy = Log(path)
+            with copy._explained():
+                self._db.backup(copy._db)
+            copy.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            name = getattr(error, "sqlite_errorname", None) or ""
+            if isinstance(error, sqlite3.ProgrammingError):
+                raise FileError(f"{self.path or 'the study'} was closed; open it again") from None
+            name = getattr(error, "sqlite_errorname", None) or "SQLITE_CORRUPT"  # text that does not decode
             cause = next((text for code, text in _CAUSES.items() if name.startswith(code)), None)
             raise FileError(f"{self.path or 'the study'} {cause or f'cannot be used: {error}'}") from None
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[None]:
+    """Claims the name, and gives it back if the file cannot be filled."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise FileError(f"{path} already exists; open it, or choose another name") from None
+    except OSError as error:
+        raise FileError(f"cannot create {path}: {error.strerror}") from None
+    try:
+        yield
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def _checksum(*parts: object) -> int:

@@ -1,29 +1,32 @@
 """Checks on what a caller hands to a study, made before anything is stored."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from polar import limits
 from polar.checked import plain
 from polar.errors import AnswerError, LimitError, SettingsError, StaleQuestionError, StateError
-from polar.feedback import Answer
+from polar.feedback import Answer, Ranking
 from polar.settings import Settings
-from polar.space import Choice, Space
+from polar.space import Action, Choice, Space
 from polar.study.history import Record
 from polar.study.state import Asked, Data, State
 
 
-def answers(state: State, given: Sequence[object], besides: int = 0) -> list[Data]:
+def answers(state: State, given: Sequence[object]) -> list[Data]:
     """The answers as they are stored."""
     for answer in given:
         if not isinstance(answer, Answer):
             raise AnswerError(f"expected an answer such as Preference or Rating (got {answer!r:.60})")
     told = [answer for answer in given if isinstance(answer, Answer)]
-    if len(state.records) + besides + sum(max(len(a.mentioned) - 1, 1) for a in told) > limits.ANSWERS:
-        raise LimitError(f"a study holds at most {limits.ANSWERS:,} answers")
     space, labels = state.settings.space, state.settings.labels
     return [answer.checked(space, labels, state.known).as_dict() for answer in told]
+
+
+def room(state: State, given: Iterable[object], replaced: int | None = None) -> None:
+    kept = [r.answer for r in state.records if r.state == "in force" and r.number != replaced]
+    if sum(len(a.actions) - 1 if isinstance(a, Ranking) else 1 for a in (*kept, *given)) > limits.ANSWERS:
+        raise LimitError(f"a study holds at most {limits.ANSWERS:,} answers")
 
 
 def note(text: object) -> str:
@@ -77,13 +80,22 @@ def open_trial(state: State, trial: int | None, question: int | None) -> int:
     """The given trial of the open question, or its first that has not run."""
     trials = open_question(state, question).trials
     if trial is None:
-        return next((n for n in trials if not state.trials[n - 1].ran), trials[-1])
+        return next(iter(state.waiting), trials[-1])
     if trial not in trials:
         raise StaleQuestionError(f"trial {trial} is not part of the open question; undo or amend its answers")
     return int(trial)
 
 
-def revised(settings: Settings, space: Space) -> Settings:
+def replacement_run(state: State, trial: int, action: Action) -> None:
+    """Another action can take a trial's place only while nothing was said about the first."""
+    trials, was = open_question(state, None).trials, state.trials[trial - 1].action
+    if action != was and any(was in answer.mentioned for answer in state.answers_about(trials)):
+        raise StateError(f"trial {trial} already has answers; undo them, then record what ran")
+    if action in state.actions(n for n in trials if n < trial or (n > trial and n not in state.waiting)):
+        raise AnswerError("that action has already run in this question")
+
+
+def revised(settings: Settings, space: Space, start: Mapping[str, Any] | None) -> Settings:
     """The settings on a new space, in which every old answer still has its meaning."""
     if not isinstance(space, Space) or space.names != settings.space.names:
         raise SettingsError(
@@ -96,9 +108,9 @@ def revised(settings: Settings, space: Space) -> Settings:
             )
         if isinstance(old, Choice) and isinstance(new, Choice) and not set(old.values) <= set(new.values):
             raise SettingsError(f"{old.name}: keep every option, and rule one out with a constraint instead")
-    start = settings.start
-    kept = start is not None and space.permits(space.points([start]))[0]
-    return replace(settings, space=space, start=start if kept else None)
+    if start is None and settings.start and space.permits(space.points([settings.start]))[0]:
+        start = settings.start
+    return Settings.of(space, settings.options() | {"start": start})
 
 
 def _nature(parameter: Any) -> tuple[bool, bool, str]:

@@ -9,7 +9,7 @@ from polar.feedback import Answer
 from polar.space import Action
 
 # "learn": the strategy's pick. "start": the known-good action. "restart": the best action, after a break.
-# "own": the operator's. "bridge": a step on the way to a distant action. "recorded": told or imported unasked.
+# "own": the operator's. "bridge": a step towards a distant action. "recorded": told or imported unasked.
 Purpose = Literal["learn", "start", "restart", "own", "bridge", "validate", "recorded"]
 
 
@@ -24,6 +24,7 @@ class Question:
     trials: tuple[int, ...] = field(compare=False)  # the trial number of each action
     remembered_trials: tuple[int, ...] = field(compare=False)
     id: int = field(compare=False)  # never used again, even if undo brings the same question back
+    answered: tuple[Answer, ...] = field(default=(), compare=False)  # so far, if it is half finished
 
     @property
     def judged(self) -> bool:

@@ -38,7 +38,11 @@ class Journal:
 
     def append(self, kind: str, media: bytes | None = None, /, **data: Any) -> None:
         self._appended = True
-        self.log.append(kind, data, media)
+        assert self._state
+        if self.log.append(kind, data, media) != self._state.revision + 1:
+            raise FileError(
+                f"{self.log.path} was replaced by an older copy, so nothing was stored; try again"
+            )
         self._caught_up()
 
     def _caught_up(self) -> State:

@@ -1,11 +1,14 @@
 """Decides which question comes next, and keeps each within the constraints and the largest changes."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 import numpy as np
 
-from polar.errors import NothingLeftError, SafetyError
+from polar.arrays import Floats
+from polar.errors import FitError, NothingLeftError, SafetyError
 from polar.model import Posterior
 from polar.space import Action, Region
 from polar.store import log
@@ -34,13 +37,13 @@ class Planner:
 
     def best(self) -> Action:
         asking = any(trial.purpose == "learn" for trial in self.state.trials)
-        point = recommend(self.posterior(), self.rng() if asking else None)
+        with numerical():
+            point = recommend(self.posterior(), self.rng() if asking else None)
         return self.state.settings.space.actions(point[None])[0]
 
     def ask(self) -> None:
         state = self.state
-        if break_is_due(state):
-            self.pause()
+        self.pause_if_due()
         if state.asked or self.ask_again(bridging=True) or self._ask_check():
             return
         lead = self._lead()
@@ -60,9 +63,8 @@ class Planner:
         return True
 
     def ask_own(self, action: Action, confirmed: bool) -> None:
+        self.pause_if_due()
         self.withdraw()
-        if break_is_due(self.state):
-            self.pause()
         if not confirmed and action in self.state.failures:
             raise SafetyError("this action has failed before; confirm it to run it again")
         if not confirmed and (jumps := self._jumps(action)):
@@ -70,16 +72,28 @@ class Planner:
         self._pose("own", [action])
 
     def record_run(self, trial: int, action: Action) -> None:
-        assert self.state.asked
-        space, trials = self.state.settings.space, self.state.asked.trials
+        space = self.state.settings.space
         onward = Region.whole(space).after(space.points([action]))
-        waiting = [n for n in trials if n > trial and not self.state.trials[n - 1].ran]
+        waiting = [n for n in self.state.waiting if n > trial]
         dropped = [n for n in waiting if not onward.allows(space.points(self.state.actions([n])))[0]]
         moved = action != self.state.trials[trial - 1].action
         self.append("ran", trial=trial, action=action, dropped=dropped if moved else [])
 
+    def send(self, trial: int) -> None:
+        """A trial that is sent out of turn, or again, may be out of reach by now."""
+        record = self.state.trials[trial - 1]
+        if record.purpose != "own" and not record.ran and not self._may_run([record.action]):
+            raise SafetyError(f"trial {trial} has failed or is ruled out")
+        if broken := self.state.settings.space.broken(record.action):
+            raise SafetyError(f"trial {trial} breaks the constraint {broken[0]!r}")
+        if (record.purpose != "own" or record.ran) and (jumps := self._jumps(record.action)):
+            raise SafetyError(jumps[0])
+        self.append("send", trial=trial)
+
     def skip(self) -> None:
         state = self.state
+        if self._finish_early():
+            return
         to_check = state.asked and state.asked.purpose == "bridge" and not state.redo and state.cursor.checks
         self.append("skip", destination=int(bool(to_check)))
 
@@ -87,17 +101,61 @@ class Planner:
         self.withdraw()
         self.append("pause")
 
-    def withdraw(self) -> None:
+    def pause_if_due(self) -> None:
+        if break_is_due(self.state):
+            self.pause()
+
+    @contextmanager
+    def minding_breaks(self) -> Iterator[None]:
+        """A question may be closed a day late, but the next one must not look back across the gap."""
+        due = break_is_due(self.state)
+        yield
+        if due:
+            self.pause()
+
+    def undo(self) -> None:
+        state = self.state
+        if break_is_due(state):
+            self._drop_question()
+            self.append("pause")
+        if state.steps[-1].kind not in ("amend", "import"):
+            self._drop_question()
+        self.append("undo")
+        self.withdraw_if_unsound()
+        if not state.asked:
+            self.ask_again(bridging=False)
+
+    def _drop_question(self) -> None:
         if self.state.asked:
             self.append("withdraw")
+
+    def withdraw(self) -> None:
+        if not self._finish_early():
+            self._drop_question()
+
+    def _finish_early(self) -> bool:
+        """Closes a half-finished question with the answers that it has. False if it has none."""
+        state = self.state
+        if not (state.asked and (judged := self._judged())):
+            return False
+        skipped = [n for n in state.asked.trials if state.trials[n - 1].action not in judged]
+        self.append("tell", answers=[], skipped=skipped)
+        return True
+
+    def _judged(self) -> list[Action]:
+        """The actions that the open question's answers so far speak of."""
+        answers = self.state.answers_about(self.state.asked.trials if self.state.asked else ())
+        return [action for answer in answers for action in answer.tried_actions]
 
     def withdraw_if_unsound(self) -> None:
         """After a change to the past or the space, the open question may no longer be fit to ask."""
         if asked := self.state.asked:
             forgotten = any(action in self.state.failures for action in self.state.actions(asked.remembered))
-            waiting = self.state.actions(n for n in asked.trials if not self.state.trials[n - 1].ran)
+            judged = self._judged()
+            waiting = [action for action in self.state.actions(self.state.waiting) if action not in judged]
             if (
                 forgotten
+                or (asked.purpose == "learn" and not self._on_grid(waiting))
                 or not self._may_run(waiting)
                 or not (asked.purpose == "own" or self._in_reach(waiting))
             ):
@@ -106,7 +164,8 @@ class Planner:
     def _lead(self) -> list[Action]:
         lead, start = self.state.cursor.lead, self.state.settings.start
         if lead == "restart":
-            return [self.best()]
+            with suppress(FitError):  # the strategy will warn of it
+                return [self.best()]
         return [start] if lead == "start" and start and self._may_run([start]) else []
 
     def _ask_check(self) -> bool:
@@ -133,16 +192,29 @@ class Planner:
         remembered = space.points(state.actions(self._remembered(lead)))
         region, chosen = self.region.without(remembered), space.points(lead)
         skipped = space.points(state.actions(state.cursor.skipped))
-        points = propose(self.posterior(), region.without(skipped), remembered, chosen, self.rng())
+        points = self._propose(region.without(skipped), remembered, chosen)
         if not len(points) and len(skipped):
             if len(state.whereabouts) > 1 and region.limited and self._settle():
                 return
-            points = propose(self.posterior(), region, remembered, chosen, self.rng())
+            points = self._propose(region, remembered, chosen)
         if len(points):
             purpose = state.cursor.lead if lead and state.cursor.lead else "learn"
             self._pose(purpose, lead + space.actions(points[len(lead) :]))
         elif not (region.limited and len(state.whereabouts) > 1 and self._settle()):
             raise self._nothing_left(region)
+
+    def _propose(self, region: Region, remembered: Floats, chosen: Floats) -> Floats:
+        try:
+            with numerical():
+                return propose(self.posterior(), region, remembered, chosen, self.rng())
+        except FitError as error:
+            warnings.warn(f"{error}; asking about an action near the last one instead", stacklevel=2)
+        space, pool = region.space, region.sample(self.rng(), 50)
+        if len(chosen) or not len(pool):
+            return chosen
+        last = space.points(self.state.actions(self.state.cursor.memory[-1:]))
+        near = space.positions(last)[0] if len(last) else 0.5
+        return pool[[np.abs(space.positions(pool) - near).sum(axis=1).argmin()]]
 
     def _settle(self) -> bool:
         """Doubt about where the robot is narrows the next step. Running a known action ends the doubt."""
@@ -163,7 +235,7 @@ class Planner:
         )
 
     def _bridge(self, destination: list[Action]) -> bool:
-        """Asks for the next step towards actions that are out of reach. False if there is no need or no way."""
+        """Asks for the next step towards actions out of reach. False if there is no need or no way."""
         if self._in_reach(destination):
             return False
         space, route = self.state.settings.space, self.state.route
@@ -193,6 +265,11 @@ class Planner:
         space = self.state.settings.space
         return bool(Region.whole(space).without(self.region.excluded).allows(space.points(actions)).all())
 
+    def _on_grid(self, actions: list[Action]) -> bool:
+        space = self.state.settings.space
+        points, stepped = space.points(actions), [np.isfinite(parameter.size) for parameter in space]
+        return bool((space.snap(space.positions(points)) == points)[:, stepped].all())
+
     def _in_reach(self, actions: list[Action]) -> bool:
         return not any(map(self._jumps, actions))
 
@@ -205,6 +282,14 @@ class Planner:
             for i, p in enumerate(space)
             if not region.reaches_each(point)[0, i]
         ]
+
+
+@contextmanager
+def numerical() -> Iterator[None]:
+    try:
+        yield
+    except (np.linalg.LinAlgError, ArithmeticError, ValueError) as error:
+        raise FitError(f"the model could not be fitted ({error}), but every answer is kept") from error
 
 
 def break_is_due(state: State) -> bool:

@@ -47,9 +47,10 @@ def status(state: State, posterior: Posterior, best: Action) -> Status:
         if informed and isinstance(p, Ordered) and p.size > 2 and best[p.name] in (p.low, p.high)
     }
     stop = informed and optimum.chance >= CONFIDENT
+    shortfall = "" if stop else f", short of {CONFIDENT:.0%}"
     advice = (
         f"{'You can stop and validate' if stop else 'Keep going'}: the chance that the best action is within "
-        f"{settings.margin:.0%} of the optimum is {optimum.chance:.0%}{'' if stop else f', short of {CONFIDENT:.0%}'}."
+        f"{settings.margin:.0%} of the optimum is {optimum.chance:.0%}{shortfall}."
     )
     if at_bounds:
         pressed = " and ".join(f"the {side} bound of {name}" for name, side in at_bounds.items())

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from polar import __version__, limits
 from polar.arrays import Floats, one_thread
@@ -18,10 +18,15 @@ from polar.store import Event, Log
 from polar.study import checks, validation
 from polar.study.history import Entry, Question, Record, Trial
 from polar.study.journal import Journal
-from polar.study.planner import Planner, break_is_due
+from polar.study.planner import Planner, break_is_due, numerical
 from polar.study.state import Data, State
 from polar.study.status import Status, status
 from polar.study.validation import Validation
+
+if TYPE_CHECKING:
+    from polar.formats.importing import Imported
+    from polar.formats.landscape import Grid
+    from polar.report.plots import Plots
 
 Location = str | PathLike[str]
 Given = Mapping[str, Any]  # an action, before it is checked
@@ -43,7 +48,10 @@ class Study:
         **options: Unpack[Options],
     ) -> None:
         settings = Settings.of(space, options)
-        people = [earlier] if isinstance(earlier, str | PathLike | Study) else list(earlier or ())
+        people = (
+            list(earlier) if isinstance(earlier, Iterable) and not isinstance(earlier, str) else [earlier]
+        )
+        people = [person for person in people if person is not None]
         if len(people) > limits.EARLIER:
             raise LimitError(f"a study starts from at most {limits.EARLIER} earlier people")
         stored = [_earlier_person(space, i + 1, person) for i, person in enumerate(people)]
@@ -85,21 +93,35 @@ class Study:
             planner.ask()
             return _question(planner.state)
 
-    def tell(self, *answers: Answer, question: int | None = None, note: str = "") -> None:
-        """Stores all of the answers or none, and closes the open question."""
+    def tell(
+        self, *answers: Answer, question: int | None = None, note: str = "", keep_open: bool = False
+    ) -> None:
+        """Stores all of the answers or none, and closes the open question.
+
+        With `keep_open`, more answers to the question may follow, and undo takes them back together.
+        """
         with self._planning() as planner:
             state = planner.state
             checks.current(state, question)
-            overdue = break_is_due(state)
-            self._journal.append("tell", answers=checks.answers(state, answers), note=checks.note(note))
-            if overdue:
-                planner.pause()
+            checks.room(state, answers)
+            told: Data = {"answers": checks.answers(state, answers), "note": checks.note(note)}
+            if note and not answers:
+                checks.number("trial", len(state.trials), len(state.trials))
+            if not (keep_open and state.asked):
+                with planner.minding_breaks():
+                    self._journal.append("tell", **told)
+            elif answers:
+                self._journal.append("answer", **told)
+                planner.withdraw_if_unsound()
+            elif note:
+                self._journal.append("note", trial=state.asked.trials[-1], text=note)
 
     def skip(self, *, question: int | None = None) -> None:
-        """Passes over the open question, saying nothing about its actions."""
+        """Passes over the open question, saying nothing more about its actions."""
         with self._planning() as planner:
             checks.open_question(planner.state, question)
-            planner.skip()
+            with planner.minding_breaks():
+                planner.skip()
 
     def propose(self, action: Given, *, confirm: bool = False) -> Question:
         """Replaces the open question by an action of your own. A larger jump than allowed needs `confirm`."""
@@ -113,10 +135,10 @@ class Study:
 
     def send(self, trial: int | None = None, *, question: int | None = None) -> Trial:
         """Records that a trial of the open question was released to the robot."""
-        with self._journal.writing() as state:
-            number = checks.open_trial(state, trial, question)
-            self._journal.append("send", trial=number)
-            return _copy(state.trials[number - 1])
+        with self._planning() as planner:
+            number = checks.open_trial(planner.state, trial, question)
+            planner.send(number)
+            return _trial(planner.state, number)
 
     def ran(
         self, action: Given | None = None, *, trial: int | None = None, question: int | None = None
@@ -132,8 +154,8 @@ class Study:
             if actual and not state.asked and trial is None:
                 planner.ask_own(actual, confirmed=True)
             number = checks.open_trial(state, trial, question)
-            if actual in state.actions(n for n in checks.open_question(state, question).trials if n < number):
-                raise AnswerError("that action has already run in this question")
+            if actual:
+                checks.replacement_run(state, number, actual)
             planner.record_run(number, actual or state.trials[number - 1].action)
             return _question(state)
 
@@ -154,6 +176,7 @@ class Study:
                 raise StateError("a validation is under way; answer or skip its questions first")
             if not state.answers:
                 raise StateError("there is nothing to validate before the first answer")
+            planner.pause_if_due()
             planner.withdraw()
             best = planner.best()
             planned = validation.plan(planner.posterior(), best, count, planner.rng(2))
@@ -163,7 +186,7 @@ class Study:
     # Changing the record. The log keeps every original.
 
     def undo(self, *, revision: int | None = None) -> None:
-        """Takes back the latest tell, skip, amendment, import or start of validation, and reopens its question.
+        """Takes back the latest tell, skip, amendment, import or validation, and reopens its question.
 
         Given a `revision`, refuses if the study has changed since.
         """
@@ -172,12 +195,7 @@ class Study:
             checks.unchanged(state, revision)
             if not state.steps:
                 raise StateError("there is nothing to undo")
-            if state.steps[-1].kind not in ("amend", "import"):
-                planner.withdraw()
-            self._journal.append("undo")
-            planner.withdraw_if_unsound()
-            if not state.asked:
-                planner.ask_again(bridging=False)
+            planner.undo()
 
     def amend(self, answer: int | Answer, replacement: Answer | None) -> None:
         """Replaces an earlier answer, given as itself or by its record's number. None strikes it out."""
@@ -186,7 +204,8 @@ class Study:
             record = checks.record(state, answer)
             if replacement is None and record.state == "struck":
                 raise StateError(f"answer {record.number} is already struck out")
-            new = None if replacement is None else checks.answers(state, [replacement], besides=-1)[0]
+            new = None if replacement is None else checks.answers(state, [replacement])[0]
+            checks.room(state, [replacement] if replacement else [], replaced=record.number)
             self._journal.append("amend", record=record.number, answer=new)
             planner.withdraw_if_unsound()
 
@@ -198,35 +217,73 @@ class Study:
         """Adds a note to a trial, by default the latest."""
         with self._journal.writing() as state:
             number = checks.number("trial", len(state.trials) if trial is None else trial, len(state.trials))
-            self._journal.append("note", trial=number, text=checks.note(text))
+            if not checks.note(text).strip():
+                raise AnswerError("the note is empty")
+            self._journal.append("note", trial=number, text=text)
 
     def attach(self, trial: int, content: bytes, media_type: str) -> None:
         """Keeps an image or a video of a trial in the study file."""
+        if not isinstance(content, bytes) or not isinstance(media_type, str):
+            raise AnswerError("expected the bytes of an image or video, and a media type such as 'image/png'")
         if len(content) > limits.MEDIA_BYTES:
             raise LimitError(f"an image or video may have at most {limits.MEDIA_BYTES // 10**6} MB")
         with self._journal.writing() as state:
             number = checks.number("trial", trial, len(state.trials))
             self._journal.append("media", content, trial=number, media_type=media_type)
 
-    def revise(self, space: Space) -> None:
-        """Changes bounds, steps, largest changes or constraints. Every answer is kept."""
+    def revise(self, space: Space, *, start: Given | None = None) -> None:
+        """Changes bounds, steps, largest changes or constraints. Every answer is kept.
+
+        Without a new `start`, the old one stays unless the new space rules it out.
+        """
         with self._planning() as planner:
-            self._journal.append("revise", settings=checks.revised(planner.state.settings, space).as_dict())
+            revised = checks.revised(planner.state.settings, space, start)
+            self._journal.append("revise", settings=revised.as_dict())
             planner.withdraw_if_unsound()
 
     def add(self, entries: Sequence[Entry], *, source: str | None = None) -> None:
-        """Stores an outside log, all or nothing, as one step for undo. Refuses a `source` that it already has."""
+        """Stores an outside log, all or nothing, as one step for undo. Refuses a repeated `source`."""
         with self._planning() as planner:
-            state, stored, count = planner.state, list[Data](), 0
+            state, stored = planner.state, list[Data]()
             if source is not None and any(step.source == source for step in state.steps):
                 raise StateError("these rows were imported before")
+            checks.room(state, [answer for entry in entries for answer in entry.answers])
+            if len(entries) > 2 * limits.ANSWERS:
+                raise LimitError(f"a study takes at most {2 * limits.ANSWERS:,} rows at once")
             for entry in entries:
                 action = state.settings.space.check(entry.action) if entry.action else None
-                answers = checks.answers(state, entry.answers, besides=count)
+                answers = checks.answers(state, entry.answers)
                 stored.append({"action": action, "answers": answers, "note": checks.note(entry.note)})
-                count += max(len(answers), 1)
             self._journal.append("import", source=source, entries=stored)
             planner.withdraw_if_unsound()
+
+    # Data in and out
+
+    def import_table(
+        self,
+        path: Location,
+        *,
+        sheet: str | None = None,
+        decimal: str | None = None,
+        again: bool = False,
+        dry_run: bool = False,
+    ) -> "Imported":
+        """Adds a log (CSV or Excel) or an export, all or nothing, and says what it understood."""
+        from polar.formats.importing import import_table
+
+        return import_table(self, _path(path), sheet=sheet, decimal=decimal, again=again, dry_run=dry_run)
+
+    def export(self, path: Location, *, landscape: "bool | Grid" = False) -> None:
+        """Writes the answers (.csv, .xlsx) or everything (.json, .mat), or else predictions on a grid."""
+        from polar.formats.export import export
+
+        export(self, _path(path), landscape=landscape)
+
+    @property
+    def imports(self) -> list[str]:
+        """The `source` of each import that has not been undone."""
+        with self._journal.reading() as state:
+            return [step.source for step in state.steps if step.source]
 
     # What it has learnt
 
@@ -251,7 +308,7 @@ class Study:
     def posterior(self) -> Posterior:
         """The fitted model, which works on arrays of points and never changes."""
         with self._journal.reading() as state:
-            return self._learner.fit(state.settings, state.answers)
+            return self._fit(state)
 
     def posterior_given(self, answers: Sequence[Answer]) -> Posterior:
         """The model that other answers would give, such as the first few of this study's."""
@@ -284,14 +341,27 @@ class Study:
     def records(self) -> list[Record]:
         """Every answer that was ever given."""
         with self._journal.reading() as state:
-            return [replace(record, answer=record.answer.with_actions(dict)) for record in state.records]
+            return list(map(_record, state.records))
 
     @property
     def trials(self) -> list[Trial]:
         """Every trial: number n is `trials[n - 1]`."""
         with self._journal.reading() as state:
-            failed = {r.trial for r in state.records if r.state == "in force" and r.answer.kind == "failure"}
-            return [_copy(trial, failed=trial.number in failed) for trial in state.trials]
+            return [_trial(state, trial.number) for trial in state.trials]
+
+    def trial(self, number: int | None) -> Trial:
+        with self._journal.reading() as state:
+            return _trial(state, checks.number("trial", number, len(state.trials)))
+
+    def record(self, number: int) -> Record:
+        with self._journal.reading() as state:
+            return _record(state.records[checks.number("answer", number, len(state.records)) - 1])
+
+    @property
+    def validating(self) -> bool:
+        """Whether a validation is under way, during which the person should see no actions or results."""
+        with self._journal.reading() as state:
+            return bool(state.cursor.checks)
 
     @property
     def validations(self) -> list[Validation]:
@@ -321,8 +391,30 @@ class Study:
         with self._journal.reading():
             self._journal.log.backup(_path(path))
 
+    @property
+    def plot(self) -> "Plots":
+        """Matplotlib figures: `study.plot.effects()`, `study.plot.landscape()` and more."""
+        from polar.report.plots import Plots
+
+        return Plots(self)
+
+    def report(self, path: Location) -> Path:
+        """Writes the whole study as one self-contained HTML file."""
+        from polar.report.html import write_report
+
+        return write_report(self, _path(path))
+
+    def _repr_html_(self) -> str:
+        from polar.report.html import summary
+
+        return summary(self)
+
     def _planner(self, state: State) -> Planner:
-        return Planner(self._journal, state, lambda: self._learner.fit(state.settings, state.answers))
+        return Planner(self._journal, state, lambda: self._fit(state))
+
+    def _fit(self, state: State) -> Posterior:
+        with numerical():
+            return self._learner.fit(state.settings, state.answers)
 
     @contextmanager
     def _planning(self) -> Iterator[Planner]:
@@ -348,14 +440,22 @@ def _earlier_person(space: Space, number: int, person: Study | Location) -> Data
     return checks.earlier_person(space, name, study.settings, study.answers)
 
 
-def _copy(trial: Trial, **changes: Any) -> Trial:
-    return replace(trial, action=dict(trial.action), **changes)
+def _trial(state: State, number: int) -> Trial:
+    """A copy, as is all that leaves a study: callers may change what they are given."""
+    trial, failed = state.trials[number - 1], any(a.kind == "failure" for a in state.answers_about([number]))
+    return replace(
+        trial, action=dict(trial.action), proposed=trial.proposed and dict(trial.proposed), failed=failed
+    )
+
+
+def _record(record: Record) -> Record:
+    return replace(record, answer=record.answer.with_actions(dict))
 
 
 def _question(state: State) -> Question:
     asked, kinds = checks.open_question(state, None), state.settings.feedback
     if asked.purpose == "validate":
-        kinds = ["preference", *(["rating"] if state.settings.labels else [])]
+        kinds = ("preference", "rating") if state.settings.labels else ("preference",)
     return Question(
         actions=tuple(map(dict, state.actions(asked.trials))),
         remembered=tuple(map(dict, state.actions(asked.remembered))),
@@ -364,4 +464,5 @@ def _question(state: State) -> Question:
         trials=asked.trials,
         remembered_trials=asked.remembered,
         id=asked.id,
+        answered=tuple(answer.with_actions(dict) for answer in state.answers_about(asked.trials)),
     )
