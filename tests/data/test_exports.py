@@ -110,6 +110,19 @@ def test_a_study_without_answers_or_anything_left_exports(tmp_path, suffix):
     assert polar.Study(study.space).import_table(path).answers == {"failure": 1}
 
 
+def test_answers_from_before_the_bounds_were_narrowed_import_under_the_old_bounds(tmp_path):
+    wide, narrow = (polar.Space([polar.Real("x", 0, high)]) for high in (2, 1))
+    study, copy = polar.Study(wide), polar.Study(wide)
+    study.tell(Preference({"x": 1.5}, {"x": 0.5}))
+    study.revise(narrow)
+    study.export(tmp_path / "out.csv")
+    with pytest.raises(polar.FileError, match="outside its bounds"):
+        polar.Study(narrow).import_table(tmp_path / "out.csv")
+    copy.import_table(tmp_path / "out.csv")
+    copy.revise(narrow)
+    assert copy.predict({"x": 0.9}).mean == pytest.approx(study.predict({"x": 0.9}).mean, abs=0.01)
+
+
 WORDS = st.text("aA -_=+@'\",;\t.1é()", min_size=1, max_size=4).map(str.strip).filter(bool)
 
 

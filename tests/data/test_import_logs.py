@@ -59,6 +59,8 @@ FORMS = {
     "unit as suffix": CLEAN.replace("step_length", "stepLength_m"),
     "unit in a cell": CLEAN.replace("0.12", "0.12 m"),
     "row of units": CLEAN.replace(HEADER, HEADER + "(m),-,,(1-4),,,\n"),
+    "row of units and hints": CLEAN.replace(HEADER, HEADER + "m,,,1 to 4,better/worse,,\n"),
+    "scale in the header": CLEAN.replace("rating", "Rating (1-4)").replace(",ok", ",3"),
     "title": "sep=;\nSubject 1, day 2\nmode;treadmill\n\n" + GERMAN,
     "empty rows": CLEAN.replace("\n", "\n,,,\n \n"),
     "extra columns": "".join(f"{i or 'trial'},{line},x{i}\n" for i, line in enumerate(CLEAN.splitlines()))
@@ -80,6 +82,12 @@ def test_a_log_reads_the_same_however_it_is_written(study, saved, form):
 def test_encodings(study, saved, encoding):
     study.import_table(saved(GERMAN, encoding=encoding))
     assert_clean(study)
+
+
+@pytest.mark.parametrize("note", ["诚毒奉超", "Зиги", "25 ℃", "é"])
+def test_utf_8_is_never_taken_for_a_windows_encoding(study, saved, note):
+    study.import_table(saved(f"{HEADER}0.12,1250,walk,ok,,,{note}\n" + "0.12,1250,walk,ok,,,fine\n" * 10))
+    assert study.trials[0].notes == (note,)
 
 
 def test_the_table_is_found_on_a_later_sheet(study, tmp_path):
@@ -135,6 +143,8 @@ def test_a_cell_formatted_as_a_percentage(tmp_path, unit, high, value):
         ("kp", "gain", "row 1: the header has no column for kp; not understood: 'gain'"),
         ("note", "KP", "columns 2 and 7 both hold kp"),
         ("preference", "prefernce", "'prefernce' meant to be 'preference'"),
+        ("rating", "Comfort rating", "'Comfort rating' meant to be 'rating'"),
+        ("rating", "rating (0-3)", "ratings run from 1 .* to 4"),
         ("rating,preference,failed", "score,verdict,fell", "no column is called rating"),
         (HEADER, "", "found no header"),
         (CLEAN, HEADER, "holds no trials"),
@@ -191,7 +201,10 @@ def test_it_says_what_it_understood(study, saved):
     assert (told.layout, told.trials, told.notes, told.stored) == ("one row per trial", 5, 3, False)
     assert told.answers == {"rating": 4, "preference": 2, "tie": 1, "failure": 1}
     assert (told.columns["Step length (m)"], told.ignored) == ("step_length", ["trial", "x0"])
-    assert told.remarks == ["Trials between grid points are kept as they are: 1."]
+    assert told.remarks == [
+        "Rows with nothing in the columns that are read are left out: 7.",
+        "Trials between grid points are kept as they are: 1.",
+    ]
     assert not study.trials
 
 

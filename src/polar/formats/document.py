@@ -135,4 +135,4 @@ def _blamed(source: object, place: str) -> Iterator[None]:
     try:
         yield
     except (AnswerError, SettingsError) as error:
-        raise FileError(f"{source}, {place}: {error}") from None
+        raise FileError(f"{source}, {place}: {str(error).removeprefix(f'{place}: ')}") from None

@@ -12,6 +12,7 @@ from polar.formats.answer_table import is_answer_table, read_answers
 from polar.formats.document import read_document
 from polar.formats.lab_log import read_log
 from polar.formats.reading import Reading
+from polar.formats.tables.row import Row
 from polar.formats.tables.table import read_table
 from polar.formats.text import read_text
 from polar.space import Action, Space
@@ -98,6 +99,9 @@ def _read(study: Study, path: Path, sheet: str | None, decimal: str | None) -> R
     reading = (read_answers if is_answer_table(table) else read_log)(table, settings.labels)
     reading.columns = {table.headings[i]: str(key) for key, i in table.columns.items()}
     reading.ignored = table.ignored
+    if unread := [str(number) for number in table.rows if Row(table, number).holds_only()]:
+        listed = ", ".join(unread[:10] + ["..."] * (len(unread) > 10))
+        reading.remarks.append(f"Rows with nothing in the columns that are read are left out: {listed}.")
     return reading
 
 

@@ -1,5 +1,6 @@
 """A lab's own log, with one row per trial or one per comparison."""
 
+import re
 from collections.abc import Sequence
 
 from polar.feedback import Failure, Preference, Rating, Tie
@@ -22,6 +23,9 @@ def read_log(table: Table, labels: Sequence[str] | None) -> Reading:
     sides = max([("",), *SIDES], key=found)
     parameters = [Key(name, True, side) for side in sides for name in table.space.names]
     own = [Key(name, side=side) for side in sides for name in ("rating", "failed")]
+    for key in own:
+        if labels and key.name == "rating" and key in table.columns:
+            _check_scale(table, key, labels)
     if len(sides) == 1:
         table.require(parameters, [*own, _PREFERENCE, _NOTE])
         if table.ignored and not any(key in table.columns for key in [*own, _PREFERENCE]):
@@ -34,6 +38,13 @@ def read_log(table: Table, labels: Sequence[str] | None) -> Reading:
             raise table.error(cause, key=Key(name))
     table.require(parameters + ([] if "winner" in sides else [_PREFERENCE]), [*own, _PREFERENCE, _NOTE])
     return _read_comparisons(table, labels, sides)
+
+
+def _check_scale(table: Table, key: Key, labels: Sequence[str]) -> None:
+    """A heading such as "Rating (0-3)" says that its numbers mean other labels than they would here."""
+    scale = re.search(r"[(\[]\s*(-?\d+)\s*(?:-|–|to|\.\.)\s*(\d+)", table.headings[table.columns[key]])
+    if scale and {*scale.groups()} not in ({"1", str(len(labels))}, {labels[0], labels[-1]}):
+        raise table.error(f"this study's ratings run from 1 ({labels[0]}) to {len(labels)}", key=key)
 
 
 def _read_trials(table: Table, labels: Sequence[str] | None) -> Reading:

@@ -1,7 +1,7 @@
 """What each heading of a table stands for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ SIDES = (("a", "b"), ("1", "2"), ("first", "second"), ("left", "right"), ("winne
 OWN = "polar_"  # marks one of our columns where a parameter has its name
 _FIELDS = ("rating", "preference", "failed", "note", "trial", "answer", "kind", "role", "validation")
 _SYNONYMS = {
-    "ratings": "rating", "label": "rating", "preferences": "preference", "preferred": "preference",
-    "winner": "preference", "failure": "failed", "notes": "note",
+    "ratings": "rating", "preferences": "preference", "preferred": "preference",
+    "winner": "preference", "failure": "failed", "failures": "failed", "fail": "failed", "notes": "note",
 }  # fmt: skip
 _BRACKETS = re.compile(r"(.*)(?:\((.*?)\)|\[(.*?)\])(.*)", re.DOTALL)
 
@@ -71,8 +71,11 @@ def own_heading(field: str, space: Space) -> str:
     return OWN + field if _bare(field) in map(_bare, space.names) else field
 
 
-def misspelling(name: str, headings: Iterable[str]) -> str | None:
+def misspelling(name: str, headings: Sequence[str]) -> str | None:
     """The heading that was probably meant to be `name`."""
+    for heading in headings:
+        if name != "note" and name in re.split(r"[\W_]+", heading.casefold()):
+            return heading
     alike = {_bare(heading): heading for heading in headings if _bare(heading)[:1] == _bare(name)[:1]}
     return next((alike[close] for close in get_close_matches(_bare(name), alike, 1, 0.82)), None)
 

@@ -11,7 +11,7 @@ from polar.formats.tables import numbers, words
 from polar.formats.tables.headers import Key
 from polar.formats.tables.read import Cell
 from polar.formats.tables.table import Table
-from polar.space import Action, Choice, Value
+from polar.space import Action, Choice, Parameter, Value
 from polar.space.parameters import ROUNDING, Ordered
 from polar.study import checks
 
@@ -41,15 +41,16 @@ class Row:
         return not any(words.text(self.cell(key)) for key in self.table.columns if key not in keys)
 
     def action(self, side: str = "") -> Action:
-        action = {}
-        for parameter in self.table.space:
-            key = Key(parameter.name, True, side)
-            with self.blamed(key):
-                if isinstance(parameter, Choice):
-                    action[key.name] = self._option(key, parameter)
-                elif isinstance(parameter, Ordered):
-                    action[key.name] = parameter.check(self._number(key, parameter))
-        return action
+        space = self.table.space
+        keys = [Key(name, True, side) for name in space.names]
+        action = {key.name: self._value(key, p) for key, p in zip(keys, space, strict=True)}
+        try:
+            return space.check(action)
+        except AnswerError:
+            for key, parameter in zip(keys, space, strict=True):
+                with self.blamed(key):
+                    parameter.check(action[key.name])
+            raise
 
     def word(self, key: Key, meanings: Mapping[str, T], listed: Iterable[str] = ()) -> T | None:
         """What the cell's word means; None if it is blank. A message offers the `listed` words."""
@@ -90,14 +91,24 @@ class Row:
             raise self.error(f"{words.text(self.cell(key))!r} could be {' or '.join(map(repr, found))}", key)
         return found
 
+    def _value(self, key: Key, parameter: Parameter) -> Value:
+        """Not yet checked. A log repeats few texts, so each is read once."""
+        place = (key, self.cell(key))
+        if place not in self.table.values:
+            if isinstance(parameter, Choice):
+                self.table.values[place] = self._option(key, parameter)
+            elif isinstance(parameter, Ordered):
+                self.table.values[place] = self._number(key, parameter)
+        return self.table.values[place]
+
     def _option(self, key: Key, choice: Choice) -> Value:
         given, names = words.text(self.cell(key)), [str(value) for value in choice.values]
         if found := self._match(key, names):
             return choice.values[names.index(found[0])]
         if all(isinstance(value, bool) for value in choice.values) and not words.is_blank(given):
-            return choice.check(self.yes(key))
+            return self.yes(key)
         number = numbers.plain(given)
-        return choice.check(number if number in choice.values else given[:60])
+        return number if number is not None and number in choice.values else given[:60]
 
     def _number(self, key: Key, parameter: Ordered) -> float:
         cell = self.cell(key)

@@ -9,7 +9,7 @@ from polar.errors import FileError, LimitError, unknown
 from polar.formats.tables import numbers, words
 from polar.formats.tables.headers import Headings, Key, Meaning, misspelling
 from polar.formats.tables.read import Cell, Sheet, open_sheets
-from polar.space import Space
+from polar.space import Space, Value
 from polar.space.parameters import Ordered
 
 
@@ -23,6 +23,7 @@ class Table:
     columns: dict[Key, int] = field(default_factory=dict)
     rows: dict[int, list[Cell]] = field(default_factory=dict)  # by number; none is empty
     marks: set[str] = field(default_factory=set)  # the decimal marks that it is known to use
+    values: dict[tuple[Key, Cell], Value] = field(default_factory=dict)  # of parameters' cells, once read
 
     def error(self, cause: str, row: int | None = None, key: Key | None = None) -> FileError:
         column = f", column {self.headings[self.columns[key]]!r}" if key in self.columns and key else ""
@@ -119,13 +120,20 @@ def _rows(table: Table) -> Iterator[tuple[int, list[Cell]]]:
 
 
 def _drop_units_row(table: Table) -> None:
-    """Under the header there may be a row with nothing but units and remarks in brackets."""
+    """Under the header there may be a row of units, which has no number for any parameter."""
     for number, row in list(table.rows.items())[:1]:
         cells = {key: words.text(row[i]) for key, i in table.columns.items()}
         units = {key: cell for key, cell in cells.items() if _is_ordered(table, key)}
         others = [cell for key, cell in cells.items() if key not in units]
         remarks = all(words.is_blank(cell) or cell[0] + cell[-1] in ("()", "[]") for cell in others)
-        if units and remarks and not any(numbers.parse(cell.removeprefix("1/")) for cell in units.values()):
+        named = any(
+            cell and words.unit(cell) == words.unit(table.space[key.name].unit) for key, cell in units.items()
+        )
+        if (
+            units
+            and (named or remarks)
+            and not any(numbers.parse(cell.removeprefix("1/")) for cell in units.values())
+        ):
             for key, unit in units.items():
                 table.check_unit(key, unit, number)
             del table.rows[number]
