@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from polar.formats.tables.read import Cell
 
@@ -20,6 +21,7 @@ def text(cell: Cell) -> str:
     return cell.strip() if isinstance(cell, str) else repr(cell).removesuffix(".0")
 
 
+@lru_cache(4096)
 def fold(word: str) -> str:
     """The same for any letter case, character width and spacing."""
     return re.sub(r"[\s_\u200b\ufeff]+", "", unicodedata.normalize("NFKC", word).casefold())
@@ -39,6 +41,7 @@ def matches(cell: Cell, words: Iterable[str]) -> list[str]:
     return []
 
 
+@lru_cache(4096)
 def _loose(word: str) -> str:
     """Without a full stop, an apostrophe that a spreadsheet kept, hyphens between words or zero decimals."""
     return re.sub(r"^'|(?<=\w)\.$|(?<=[^\W\d])-(?=[^\W\d])|(?<=\d)[.,]0+$", "", fold(word))
