@@ -33,9 +33,9 @@ def write_plots(
     Each plot takes those of the `options` that it knows.
     """
     single = bool(out.suffix) and not out.is_dir()
-    usual = (
-        ["people"] if others else ["animation" if out.suffix == ".gif" else "effects"] if single else PLOTS
-    )
+    usual = [name for name in PLOTS if name != "ratings" or study.settings.labels]
+    if others or single:
+        usual = ["people" if others else "animation" if out.suffix.lower() == ".gif" else "effects"]
     paths = _paths(list(dict.fromkeys(names or usual)), out, single, kind)
     if bool(others) != ("people" in paths):
         raise SettingsError("the plot 'people' and other people's studies (--with) go together")

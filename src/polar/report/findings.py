@@ -10,6 +10,7 @@ from polar.arrays import Floats
 from polar.errors import NothingLeftError
 from polar.feedback import Failure, Rating, Suggestion
 from polar.model import Learner, Posterior
+from polar.report.forecasts import Forecast, forecasts
 from polar.report.importance import Importance, importance
 from polar.settings import Settings
 from polar.space import Action, Space
@@ -97,10 +98,19 @@ class Findings:
 
     @cached_property
     def checkpoints(self) -> list["Findings"]:
-        """The study before its first answer and at some later moments, each fitted to its own answers only."""
+        """The study before its first answer and at some later moments, fitted to the answers until then."""
         # The study's own learner would start each search from hyperparameters that know every answer.
         learner = Learner(self.events[0].data["earlier"])
         return [self._after(count, learner) for count in _checkpoint_counts(self.records)]
+
+    @cached_property
+    def forecasts(self) -> list[Forecast]:
+        """Each answer as the latest checkpoint before it saw it."""
+        return [
+            forecast
+            for then, later in pairwise([*self.checkpoints, self])
+            for forecast in forecasts(then.posterior, later.records[len(then.records) :])
+        ]
 
     def _after(self, count: int, learner: Learner) -> "Findings":
         records = self.records[:count]

@@ -1,13 +1,12 @@
 """How well each answer was predicted by a model that had not heard it, nor any later one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from polar.feedback import Preference, Ranking, Rating, Suggestion
-from polar.report.findings import Findings
+from polar.model import Posterior
 from polar.study import Record
 
 KINDS = ("preference", "suggestion", "rating")
@@ -17,9 +16,9 @@ KINDS = ("preference", "suggestion", "rating")
 class Forecast:
     record: Record
     kind: str  # a ranking counts as a preference between each pair of neighbours
-    known: int  # how many of the first answers the model was fitted to
     probability: float  # that it gave to what was said
     guess: float  # that a blind guess gives
+    habit: float  # the credit for guessing the commonest earlier label; for a comparison, a half
     credit: float  # 1 if what was said was the likeliest answer, shared if several were
 
 
@@ -29,19 +28,12 @@ class Accuracy:
     right: float
     probability: float  # the geometric mean
     guess: float
+    habit: float
 
 
-def forecasts(found: Findings) -> list[Forecast]:
-    """Ties and failures are left out: they pick neither a side nor a label."""
-    made = []
-    for then, later in pairwise([*found.checkpoints, found]):
-        known = len(then.records)
-        for record in later.records[known:]:
-            for kind, chances, said in _chances(then, record):
-                likeliest = np.isclose(chances, max(chances), rtol=0, atol=1e-9)
-                credit = likeliest[said] / likeliest.sum()
-                made.append(Forecast(record, kind, known, chances[said], 1 / len(chances), float(credit)))
-    return made
+def forecasts(posterior: Posterior, records: Sequence[Record]) -> list[Forecast]:
+    """For answers that the posterior has not heard. Ties and failures pick no side or label, and get none."""
+    return _of_comparisons(posterior, records) + _of_ratings(posterior, records)
 
 
 def accuracy(made: Sequence[Forecast]) -> dict[str, Accuracy]:
@@ -50,20 +42,38 @@ def accuracy(made: Sequence[Forecast]) -> dict[str, Accuracy]:
     for kind in KINDS:
         if some := [forecast for forecast in made if forecast.kind == kind]:
             typical = np.exp(np.mean([np.log(max(one.probability, 1e-300)) for one in some]))
-            right = sum(one.credit for one in some) / len(some)
-            scores[kind] = Accuracy(len(some), right, float(typical), some[0].guess)
+            right, habit = np.mean([(one.credit, one.habit) for one in some], axis=0).tolist()
+            scores[kind] = Accuracy(len(some), right, float(typical), some[0].guess, habit)
     return scores
 
 
-def _chances(then: Findings, record: Record) -> Iterator[tuple[str, list[float], int]]:
-    """The kind of question, the probability of each possible answer, and which was given."""
-    answer, points = record.answer, then.space.points(record.answer.mentioned)
-    if isinstance(answer, Rating):
-        chances, labels = then.posterior.predict(points).label_probabilities, then.settings.labels
-        assert chances is not None
-        assert labels
-        yield "rating", chances[0].tolist(), labels.index(answer.label)
-    elif isinstance(answer, Preference | Suggestion | Ranking):
+def _credit(weights: Sequence[float], said: int) -> float:
+    favourites = np.isclose(weights, max(weights), rtol=0, atol=1e-9)
+    return float(favourites[said] / favourites.sum())
+
+
+def _of_comparisons(posterior: Posterior, records: Sequence[Record]) -> list[Forecast]:
+    made = []
+    for record in (r for r in records if isinstance(r.answer, Preference | Suggestion | Ranking)):
+        kind = "suggestion" if isinstance(record.answer, Suggestion) else "preference"
+        points = posterior.space.points(record.answer.mentioned)
         for first in range(len(points) - 1):
-            chance = then.posterior.probability(points[first : first + 2])
-            yield "suggestion" if isinstance(answer, Suggestion) else "preference", [chance, 1 - chance], 0
+            chance = posterior.probability(points[first : first + 2])
+            made.append(Forecast(record, kind, chance, 0.5, 0.5, _credit([chance, 1 - chance], 0)))
+    return made
+
+
+def _of_ratings(posterior: Posterior, records: Sequence[Record]) -> list[Forecast]:
+    ratings = [(record, record.answer) for record in records if isinstance(record.answer, Rating)]
+    if not ratings:
+        return []
+    labels, made = posterior.settings.labels or (), []
+    heard = [answer.label for answer in posterior.answers if isinstance(answer, Rating)]
+    counts = [heard.count(label) for label in labels]
+    points = posterior.space.points([rating.action for _, rating in ratings])
+    table = posterior.label_probabilities(*posterior.moments(points))
+    for (record, rating), chances in zip(ratings, table.tolist(), strict=True):
+        said = labels.index(rating.label)
+        credits = _credit(counts, said), _credit(chances, said)
+        made.append(Forecast(record, "rating", chances[said], 1 / len(labels), *credits))
+    return made

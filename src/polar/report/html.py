@@ -12,7 +12,7 @@ from polar.arrays import one_thread
 from polar.formats.atomic import replacing
 from polar.report import tables
 from polar.report.findings import Findings
-from polar.report.forecasts import accuracy, forecasts
+from polar.report.forecasts import accuracy
 from polar.report.plots import PLOTS
 from polar.report.style import encode
 from polar.study import Study
@@ -24,7 +24,6 @@ def render(study: Study) -> str:
     """The whole report. It has no script and loads nothing."""
     found = Findings.of(study)
     with one_thread():
-        made = forecasts(found)
         return _page(
             "report.html",
             study,
@@ -32,8 +31,8 @@ def render(study: Study) -> str:
             version=__version__,
             created=found.events[0],
             changed=found.events[-1].time,
-            accuracy=accuracy(made),
-            rows=tables.trials(found, made),
+            accuracy=accuracy(found.forecasts),
+            rows=tables.trials(found),
         )
 
 

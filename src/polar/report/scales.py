@@ -33,10 +33,8 @@ class Scale:
 
     @staticmethod
     def linear(title: str, low: float, high: float, *, whole: bool = False, form: str = "") -> "Scale":
-        choices = [
-            _numbered(MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high), low, high, form)
-            for bins in (8, 6, 4, 3, 2)
-        ]  # fmt: skip
+        locators = [MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole) for bins in (8, 6, 4, 3, 2)]
+        choices = [_numbered(locator.tick_values(low, high), low, high, form) for locator in locators]
         pad = (high - low) * 0.05
         return Scale(title, (low - pad, high + pad), choices)
 
@@ -59,7 +57,7 @@ class Scale:
                 LogLocator(subs=subs, numticks=most) for subs, most in (((1, 2, 5), 99), ((1,), 9), ((1,), 4))
             ]
             decades = [_numbered(locator.tick_values(low, high), low, high) for locator in wide]
-            choices = [ticks for ticks in decades if len(ticks) > 1] + list(scale.choices)
+            choices = [ticks for ticks in decades if len(ticks) > 2] + list(scale.choices)
             scale = Scale(parameter.title, (low / pad, high * pad), choices, log=True)
         own = [parameter.grid()] if parameter.size <= 7 else []
         first, last = ([_numbered(ticks, low, high) for ticks in sets] for sets in (own, [[low, high]]))
@@ -85,7 +83,7 @@ class Scale:
         pitch = 0.17 if slanted else 0.13 if self.named else 0.24
         size = (lambda text: width(text) + 0.09) if across and not slanted else (lambda _: pitch)
         ticks = next((ticks for ticks in self.choices if roomy(ticks, size)), self.choices[-1])
-        return replace(self, title=wrap(self.title, inches + 0.1), choices=[ticks], slanted=slanted)
+        return replace(self, title=wrap(self.title, inches), choices=[ticks], slanted=slanted)
 
     def depth(self, across: bool) -> float:
         """Inches that the ticks and the title take, away from the panel."""
@@ -125,19 +123,25 @@ class Scale:
 def width(text: str, points: float = TICK_POINTS) -> float:
     """Inches that one line takes."""
     font = FontProperties(size=points)
-    return sum(_letter_width(letter, font) for letter in text)
+    return 1.04 * sum(_letter_width(letter, font) for letter in text)  # hinting widens small letters
 
 
 def wrap(text: str, inches: float) -> str:
-    """At most four lines, broken between words where it can be, that keep the end (the unit) in sight."""
-    most = max(int(inches / width("n", LABEL_POINTS)) - 1, 4)
+    """At most four lines, which keep the end (the unit) in sight."""
     lines = [""]
-    for word in re.findall(rf"[^\s_./-]{{1,{most}}}[\s_./-]?|.", text, re.DOTALL):
-        if lines[-1] and width(lines[-1] + word.rstrip(), LABEL_POINTS) > inches:
+    for piece in _pieces(" ".join(text.split()), inches, [r"[^(]+|\([^(]*", r"[^ ]* ?", r"[^_./-]*.?", "."]):
+        if lines[-1] and width((lines[-1] + piece).strip(), LABEL_POINTS) > inches:
             lines.append("")
-        lines[-1] += re.sub(r"\s", " ", word)
+        lines[-1] += piece
     kept = lines if len(lines) <= 4 else [*lines[:2], "…", lines[-1]]
     return "\n".join(line.strip() for line in kept)
+
+
+def _pieces(text: str, inches: float, patterns: list[str]) -> list[str]:
+    """The text, cut by one pattern after another for as long as a piece is too wide."""
+    if not patterns or width(text.strip(), LABEL_POINTS) <= inches:
+        return [text]
+    return [piece for part in re.findall(patterns[0], text) for piece in _pieces(part, inches, patterns[1:])]
 
 
 def shorten(text: str, longest: int) -> str:
@@ -155,16 +159,15 @@ def _letter_width(letter: str, font: FontProperties) -> float:
 
 
 def _numbered(numbers: Iterable[float], low: float, high: float, form: str = "") -> Ticks:
+    """Those within the range, all with the same number of decimals unless they span decades."""
     slack = min(high - low, abs(low) or math.inf) * 1e-6
-    inside = [
-        0.0 if abs(n) < slack and low <= 0 else float(n) for n in numbers if low - slack <= n <= high + slack
-    ]
-    digits = max(4, 3 + math.ceil(np.log10(max(abs(low), abs(high)) / (high - low))))
-    return {
-        n: _tidy(format(n, form or (".0f" if n.is_integer() and abs(n) < 1e6 else f".{digits}g")))
-        for n in inside
-    }
-
-
-def _tidy(number: str) -> str:
-    return re.sub(r"e\+?(-?)0*", r"e\1", number).replace("-", "−")
+    inside = [0.0 if abs(n) < slack else float(n) for n in numbers if low - slack <= n <= high + slack]
+    largest = max(abs(low), abs(high))
+    if not form:
+        form = f".{max(4, 3 + math.ceil(math.log10(largest / (high - low))))}g"
+        if 1e-3 < largest < 1e6 and not 0 < low < high / 50:
+            plain_forms = (np.format_float_positional(float(format(n, form)), trim="-") for n in inside)
+            form = f".{max((len(one.partition('.')[2]) for one in plain_forms), default=0)}f"
+        elif 1e4 <= largest < 1e6:
+            form = ".6g"
+    return {n: re.sub(r"e\+?(-?)0*", r"e\1", format(n, form)).replace("-", "−") for n in inside}

@@ -18,15 +18,19 @@ from polar.report.style import BLUE, GREY, INK, ORANGE, RED, TICK_POINTS, Styled
 Cell = tuple[Scale, Scale] | None  # across and up; None leaves a gap
 _EDGE, _GAP = 0.1, 0.14
 
-_DOT = {"linestyle": "", "markeredgewidth": 0.6}
-MARKS: dict[str, dict[str, Any]] = {
-    "trial": _DOT | {"marker": "o", "markersize": 3.4, "color": "white", "markeredgecolor": INK},
-    "suggestion": _DOT | {"marker": "^", "markersize": 4.2, "color": ORANGE, "markeredgecolor": INK},
-    "failure": _DOT | {"marker": "X", "markersize": 7, "color": RED, "markeredgecolor": "white", "zorder": 4},
-    "best action": _DOT | {"marker": "*", "markersize": 12, "color": "white", "markeredgecolor": INK, "zorder": 5}
-    | {"markeredgewidth": 1},
-    "value on the grid": _DOT | {"marker": "o", "markersize": 2.8, "color": BLUE},
-}  # fmt: skip
+
+def _look(marker: str, size: float, fill: str, edge: str = INK, **more: float) -> dict[str, Any]:
+    look = {"marker": marker, "markersize": size, "color": fill, "markeredgecolor": edge}
+    return look | {"linestyle": "", "markeredgewidth": 0.6} | more
+
+
+MARKS = {
+    "trial": _look("o", 3.4, "white"),
+    "suggestion": _look("^", 5.5, ORANGE),
+    "failure": _look("X", 7, RED, "white", zorder=4),
+    "best action": _look("*", 12, "white", zorder=5, markeredgewidth=1),
+    "value on the grid": _look("o", 2.8, BLUE, BLUE),
+}
 
 
 class Sheet:

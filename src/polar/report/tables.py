@@ -1,14 +1,13 @@
 """The report's tables, as plain text."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
 from polar.checked import plain
 from polar.feedback import describe
 from polar.report.findings import Findings
-from polar.report.forecasts import Forecast
 from polar.space import Action, Parameter, Value
 from polar.space.parameters import Ordered, Stepped
 from polar.study import Record, Status, Trial
@@ -45,7 +44,7 @@ def text(value: Any, digits: int = 10) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(text(one, digits) for one in value) or "none"
     if isinstance(value, float):
-        return f"{float(f'{value:.{digits}g}'):.10g}"
+        return f"{float(f'{value:.{digits}g}'):.{max(digits, 6)}g}"
     return "none" if value is None else str(value)
 
 
@@ -72,11 +71,11 @@ def parameters(found: Findings) -> list[tuple[str, ...]]:
     return rows
 
 
-def lengthscales(found: Findings) -> list[str]:
-    """Each parameter's, with its unit."""
+def lengthscales(found: Findings, *, units: bool = True) -> list[str]:
+    """Each parameter's. Those on a log scale always say that they are in decades."""
     numbers = found.posterior.hyperparameters["lengthscales"]
-    units = [("decades" if p.log else p.unit) if isinstance(p, Ordered) else "" for p in found.space]
-    return [f"{text(number, 3)} {unit}".strip() for number, unit in zip(numbers, units, strict=True)]
+    names = [("decades" if p.log else p.unit * units) if isinstance(p, Ordered) else "" for p in found.space]
+    return [f"{text(number, 3)} {name}".strip() for number, name in zip(numbers, names, strict=True)]
 
 
 def settings(found: Findings) -> dict[str, str]:
@@ -95,10 +94,10 @@ def hyperparameters(found: Findings) -> list[tuple[str, str, str]]:
     ]
 
 
-def trials(found: Findings, made: Sequence[Forecast]) -> list[Row]:
+def trials(found: Findings) -> list[Row]:
     """Every trial, with each answer beside the latest trial that it speaks of."""
     chances, about = defaultdict[int, list[float]](list), defaultdict[int | None, list[Record]](list)
-    for forecast in made:
+    for forecast in found.forecasts:
         chances[forecast.record.number].append(forecast.probability)
     for record in found.every_record:
         about[record.trial].append(record)
@@ -117,7 +116,7 @@ def trials(found: Findings, made: Sequence[Forecast]) -> list[Row]:
         ]
         remarks = [_PURPOSES.get(trial.purpose, ""), "" if trial.state == "done" else trial.state]
         remarks += [f"ran instead of {found.space.text(trial.proposed)}"] if trial.proposed else []
-        values = [text(value, 6) for value in trial.action.values()]
+        values = [text(value) for value in trial.action.values()]
         rows.append(Row(trial, values, list(filter(None, remarks)), answers))
     return rows
 

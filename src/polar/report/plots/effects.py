@@ -20,7 +20,7 @@ from polar.space import Parameter
 from polar.space.parameters import Ordered
 
 _PRIOR_DRAWS = 5
-_RUG_ROW = 0.06  # as a share of the utility's range
+_RUG_ROW = 0.075  # as a share of the utility's range
 
 
 @plot
@@ -76,7 +76,7 @@ def prior(found: Findings, *, parameters: Names = None) -> Figure:
         0, (high - low) * 0.12
     )
     sheet = Sheet.flowing([(Scale.of(found.space.parameters[i]), utility) for i in columns])
-    lengthscales = tables.lengthscales(found)
+    lengthscales = tables.lengthscales(found, units=False)
     for axes, column, line, some in zip(sheet.panels, columns, lines, draws, strict=True):
         dotted = not isinstance(found.space.parameters[column], Ordered)
         axes.plot(

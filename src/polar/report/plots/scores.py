@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from polar.report.findings import Findings
-from polar.report.forecasts import accuracy, forecasts
+from polar.report.forecasts import accuracy
 from polar.report.plots import common
 from polar.report.plots.common import plot
 from polar.report.scales import Scale
@@ -31,13 +31,13 @@ def importance(found: Findings) -> Figure:
 @plot
 def predictions(found: Findings) -> Figure:
     """The probability that each answer had, under a model fitted only to earlier ones."""
-    made = forecasts(found)
+    made = found.forecasts
     scores, trial = accuracy(made), common.trial_scale(found)
     cells = [
         (trial, Scale.linear(f"probability of the {kind} given", 0, 1).widened(0, 0.15))
         for kind in scores or ["answer"]
     ]
-    refits = f"Each answer is predicted from earlier answers only, by the latest of {len(found.checkpoints)} refits."
+    refits = f"Predicted from earlier answers only, by the latest of {len(found.checkpoints)} refits."
     sheet = Sheet(cells, 1, (5.2, 1.35), refits if made else "No answers to predict yet.")
     looks = {
         "predicted": (lambda credit: credit == 1, {"marker": "o", "color": BLUE}),
@@ -57,7 +57,8 @@ def predictions(found: Findings) -> Figure:
         sheet.key["blind guess"] = axes.axhline(
             score.guess, color=GREY, linestyle="--", linewidth=0.8, zorder=1
         )
+        rival = "the commonest earlier label" if kind == "rating" else "a blind guess"
         common.caption(
-            axes, f"{score.right:.0%} of {score.count:,} predicted; a blind guess gets {score.guess:.0%}"
+            axes, f"{score.right:.0%} of {score.count:,} predicted; {rival} gets {score.habit:.0%}"
         )
     return sheet.finish()
