@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from polar import __version__
-from polar.cli import corrections, data, figures, results, trials
+from polar.cli import corrections, data, figures, results, serve, trials
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -19,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(trials.commands)
+app.add_typer(serve.commands)
 app.add_typer(corrections.commands)
 app.add_typer(results.commands)
 app.add_typer(data.commands)

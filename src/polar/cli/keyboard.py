@@ -32,15 +32,16 @@ class Keyboard:
     def choose(self, prompt: str, menu: Mapping[str, str], others: Mapping[str, str]) -> str:
         """A key of `menu`, which is shown, or of `others`. A line may spell out the option instead."""
         options = {**menu, **others}
-        spelt = {text.lower(): key for key, text in reversed(options.items())} | {
-            k.lower(): k for k in options
-        }
         one_key = self._terminal and all(len(key) == 1 for key in options)
+        spelt = {} if one_key else {text.lower(): key for key, text in (*others.items(), *menu.items())}
+        spelt |= {key: key for key in options}
+        if not one_key:  # a label "F" is not the command f
+            spelt |= {text: key for key, text in menu.items() if text not in options}
         self.say(prompt if one_key or not self._terminal else f"{prompt} Type it, then Enter.")
         self.list(menu)
         while True:
             typed = self._key() if one_key else self.line("> ")
-            key = spelt.get(typed.lower())
+            key = spelt.get(typed, spelt.get(typed.lower()))
             if one_key:
                 self.say(typed if key is None else options[key])
             if key is not None:

@@ -189,6 +189,8 @@ class Stepped(Ordered):
     def at(self, indices: Floats) -> Floats:
         numbers = self.low + indices * ((self.high - self.low) / (self.size - 1))
         decimals = 14 - math.ceil(math.log10(max(abs(self.low), abs(self.high))))
+        if self.high - self.low > 1e-12:
+            decimals = min(decimals, 22)  # higher powers of ten are not exact floats
         return self._clean(numbers, decimals, indices <= 0, indices >= self.size - 1)
 
     def snap(self, positions: Floats) -> Floats:

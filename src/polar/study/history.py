@@ -25,6 +25,7 @@ class Question:
     remembered_trials: tuple[int, ...] = field(compare=False)
     id: int = field(compare=False)  # never used again, even if undo brings the same question back
     answered: tuple[Answer, ...] = field(default=(), compare=False)  # so far, if it is half finished
+    again: bool = field(default=False, compare=False)  # brought back by undo
 
     @property
     def judged(self) -> bool:

@@ -464,5 +464,6 @@ def _question(state: State) -> Question:
         trials=asked.trials,
         remembered_trials=asked.remembered,
         id=asked.id,
+        again=asked.again,
         answered=tuple(answer.with_actions(dict) for answer in state.answers_about(asked.trials)),
     )

@@ -1,0 +1,118 @@
+import itertools
+
+import pytest
+
+import polar
+from polar import Failure, Preference, Rating
+
+STRATEGIES = ["optimize", "map", "cospar", "linecospar", "roial", "random"]
+LINE = polar.Space([polar.Integer("x", 0, 20, max_change=2)], ["x != 13"])
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_strategy_keeps_to_the_start_constraints_and_largest_change(strategy):
+    length, duration = polar.Real("l", 0.08, 0.18, 0.01, max_change=0.02), polar.Real("d", 0.85, 1.15, 0.05)
+    start = {"l": 0.1, "d": 1.0}
+    study = polar.Study(
+        polar.Space([length, duration], ["l / d <= 0.15"]), strategy=strategy, new=2, start=start, seed=0
+    )
+    ran = []
+    for turn in range(16):
+        if turn == 4:
+            study.pause()
+        if turn == 8:
+            study.validate(2)
+        question = study.ask()
+        ran += question.actions
+        pairs = itertools.pairwise(question.remembered + question.actions)
+        study.tell(*(Preference(*sorted(pair, key=lambda a: -a["l"] / a["d"])) for pair in pairs))
+    assert ran[0] == start
+    assert all(action["l"] / action["d"] <= 0.15 for action in [*ran, study.best()])
+    assert all(abs(a["l"] - b["l"]) < 0.02 + 1e-12 for a, b in itertools.pairwise(ran))
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_constraints_that_leave_a_thousandth_of_the_grid(strategy):
+    space = polar.Space([polar.Integer(name, 0, 19) for name in "abc"], ["a == b", "b == c", "a >= 12"])
+    study = polar.Study(space, strategy=strategy, seed=0)  # 8 of 8,000 actions
+    for _ in range(3):
+        question = study.ask()
+        study.tell(*(Preference(question.actions[0], other) for other in question.remembered))
+        for action in (*question.actions, study.best()):
+            assert action["a"] == action["b"] == action["c"] >= 12
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_failures_are_never_proposed_remembered_or_recommended(strategy):
+    study, failed = polar.Study(polar.Space([polar.Integer("x", 1, 4)]), strategy=strategy, seed=0), []
+    for _ in range(4):
+        question = study.ask()
+        assert question.remembered == ()
+        assert question.actions[0] not in failed
+        assert study.best() not in failed
+        failed += question.actions
+        study.tell(Failure(failed[-1]))
+    for attempt in (study.ask, study.best):
+        with pytest.raises(polar.NothingLeftError, match="nothing is left"):
+            attempt()
+
+
+def started(x, **options):
+    study = polar.Study(LINE, start={"x": x}, labels=["bad", "good"], seed=0, **options)
+    study.ask()
+    study.tell()
+    return study
+
+
+def test_an_own_jump_needs_confirming_and_a_constraint_never_gives():
+    study = started(10)
+    with pytest.raises(polar.SafetyError, match="x would change by 8"):
+        study.propose({"x": 18})
+    with pytest.raises(polar.SafetyError, match="x != 13"):
+        study.propose({"x": 13}, confirm=True)
+    assert study.propose({"x": 18}, confirm=True).actions == ({"x": 18},)
+    study.tell()
+    assert study.ask().actions[0]["x"] >= 16
+
+
+def test_a_refused_proposal_leaves_the_question_open():
+    study = started(10)
+    question = study.ask()
+    with pytest.raises(polar.SafetyError):
+        study.propose({"x": 0})
+    assert study.question.id == question.id
+
+
+def test_the_limit_counts_from_an_undone_trial():
+    study = started(0)
+    study.ran({"x": 18})
+    study.tell(Rating({"x": 18}, "good"))
+    study.undo()
+    study.undo()
+    steps = []
+    while not (question := study.ask()).judged:
+        steps.append(question.actions[0]["x"])
+        study.tell()
+    assert question.actions == ({"x": 0},)
+    assert all(abs(a - b) <= 2 for a, b in itertools.pairwise([18, *steps, 0]))
+    assert 13 not in steps
+
+
+def test_the_limit_counts_from_a_trial_that_was_run_again():
+    study = started(10, new=2, strategy="random")
+    first, second = study.ask().trials
+    study.ran({"x": 0}, trial=second)
+    with pytest.raises(polar.SafetyError, match="largest change"):
+        study.send(first)
+    study.ran(trial=first)
+    study.tell()
+    assert abs(study.ask().actions[0]["x"] - study.trial(first).action["x"]) <= 2
+
+
+def test_amending_to_a_failure_withdraws_a_comparison_with_it():
+    study = polar.Study(LINE, labels=["bad", "good"], seed=0)
+    (first,) = study.ask().actions
+    study.tell(Rating(first, "bad"))
+    assert study.ask().remembered == (first,)
+    study.amend(1, Failure(first))
+    assert study.ask().remembered == ()
