@@ -111,6 +111,7 @@ class Desk:
                 # Read first: a later write by another program then shows as a change that is still to come.
                 view.revision = study.revision
                 view.parameters = list(map(views.parameter_view, study.space))
+                view.labels = list(study.settings.labels or ())
                 progress = self._advance()
                 if study.revision != view.revision:
                     view.revision = study.revision

@@ -94,6 +94,7 @@ class OperatorView(View):
     name: str = ""
     revision: int = 0
     parameters: list[ParameterView] = []
+    labels: list[str] = []
     question: QuestionView | None = None
     problem: str | None = Field(default=None, description="Why no question is open.")
     robot: RobotView = RobotView()
