@@ -1,5 +1,5 @@
 """An append-only log of events in one SQLite file."""
 
-from polar.store.log import FORMAT, Event, Log
+from polar.store.log import FORMAT, Data, Event, Log
 
-__all__ = ["FORMAT", "Event", "Log"]
+__all__ = ["FORMAT", "Data", "Event", "Log"]

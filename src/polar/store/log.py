@@ -13,6 +13,8 @@ from typing import Any
 
 from polar.errors import AnswerError, FileError
 
+Data = dict[str, Any]  # plain enough for JSON
+
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"POLR")
 _SCHEMA = (
@@ -41,7 +43,7 @@ class Event:
     id: int
     time: datetime
     kind: str
-    data: dict[str, Any]
+    data: Data
 
 
 def now() -> datetime:
@@ -64,7 +66,7 @@ class Log:
             self._db.execute("PRAGMA fullfsync = ON")
 
     @staticmethod
-    def create(path: Path | None, data: dict[str, Any]) -> "Log":
+    def create(path: Path | None, data: Data) -> "Log":
         """A new log, whose first event holds `data`. Never overwrites a file."""
         with _new_file(path) if path else nullcontext():
             log = Log(path)
@@ -114,7 +116,7 @@ class Log:
                 if self._db.in_transaction:
                     self._db.execute("ROLLBACK")
 
-    def append(self, kind: str, data: dict[str, Any], media: bytes | None = None) -> int | None:
+    def append(self, kind: str, data: Data, media: bytes | None = None) -> int | None:
         """Returns the event's id."""
         time, text = now().isoformat(), json.dumps(data, allow_nan=False, ensure_ascii=False)
         try:

@@ -9,8 +9,10 @@ from polar.errors import AnswerError, LimitError, SettingsError, StaleQuestionEr
 from polar.feedback import Answer, Ranking
 from polar.settings import Settings
 from polar.space import Action, Choice, Space
+from polar.store import Data
 from polar.study.history import Record
-from polar.study.state import Asked, Data, State
+from polar.study.state import State
+from polar.study.steps import Asked
 
 
 def answers(state: State, given: Sequence[object]) -> list[Data]:

@@ -1,4 +1,4 @@
-"""Decides which question comes next, and keeps each within the constraints and the largest changes."""
+"""Decides which question comes next, and what becomes of the open one."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +13,7 @@ from polar.model import Posterior
 from polar.space import Action, Region
 from polar.store import log
 from polar.strategies import propose, recommend
+from polar.study.guard import Guard
 from polar.study.history import Purpose
 from polar.study.journal import Journal
 from polar.study.state import State
@@ -25,11 +26,7 @@ class Planner:
 
     def __init__(self, journal: Journal, state: State, posterior: Callable[[], Posterior]) -> None:
         self.append, self.state, self.posterior = journal.append, state, posterior
-
-    @property
-    def region(self) -> Region:
-        space = self.state.settings.space
-        return Region(space, space.points(self.state.whereabouts), space.points(self.state.failures))
+        self.guard = Guard(state)
 
     def rng(self, stream: int = 0) -> np.random.Generator:
         """The same for the same seed and history, whatever was undone or reopened on the way."""
@@ -48,14 +45,14 @@ class Planner:
             return
         lead = self._lead()
         if not (lead and self._bridge(lead)):
-            self._ask_strategy(lead if self._in_reach(lead) else [])
+            self._ask_strategy(lead if self.guard.in_reach(lead) else [])
 
     def ask_again(self, *, bridging: bool) -> bool:
         """Brings back the question that was undone, if it may still run."""
         redo = self.state.redo
-        if redo is None or not self._may_run(actions := self.state.actions(redo.trials)):
+        if redo is None or not self.guard.may_run(actions := self.state.actions(redo.trials)):
             return False
-        if not self._in_reach(actions):
+        if not self.guard.in_reach(actions):
             return bridging and self._bridge(actions)
         failures = self.state.failures
         remembered = [n for n in redo.remembered if self.state.trials[n - 1].action not in failures]
@@ -67,7 +64,7 @@ class Planner:
         self.withdraw()
         if not confirmed and action in self.state.failures:
             raise SafetyError("this action has failed before; confirm it to run it again")
-        if not confirmed and (jumps := self._jumps(action)):
+        if not confirmed and (jumps := self.guard.jumps(action)):
             raise SafetyError(f"{jumps[0]}; confirm the jump to make it")
         self._pose("own", [action])
 
@@ -82,11 +79,11 @@ class Planner:
     def send(self, trial: int) -> None:
         """A trial that is sent out of turn, or again, may be out of reach by now."""
         record = self.state.trials[trial - 1]
-        if record.purpose != "own" and not record.ran and not self._may_run([record.action]):
+        if record.purpose != "own" and not record.ran and not self.guard.may_run([record.action]):
             raise SafetyError(f"trial {trial} has failed or is ruled out")
         if broken := self.state.settings.space.broken(record.action):
             raise SafetyError(f"trial {trial} breaks the constraint {broken[0]!r}")
-        if (record.purpose != "own" or record.ran) and (jumps := self._jumps(record.action)):
+        if (record.purpose != "own" or record.ran) and (jumps := self.guard.jumps(record.action)):
             raise SafetyError(jumps[0])
         self.append("send", trial=trial)
 
@@ -155,9 +152,9 @@ class Planner:
             waiting = [action for action in self.state.actions(self.state.waiting) if action not in judged]
             if (
                 forgotten
-                or (asked.purpose == "learn" and not self._on_grid(waiting))
-                or not self._may_run(waiting)
-                or not (asked.purpose == "own" or self._in_reach(waiting))
+                or (asked.purpose == "learn" and not self.guard.on_grid(waiting))
+                or not self.guard.may_run(waiting)
+                or not (asked.purpose == "own" or self.guard.in_reach(waiting))
             ):
                 self.withdraw()
 
@@ -166,7 +163,7 @@ class Planner:
         if lead == "restart":
             with suppress(FitError):  # the strategy will warn of it
                 return [self.best()]
-        return [start] if lead == "start" and start and self._may_run([start]) else []
+        return [start] if lead == "start" and start and self.guard.may_run([start]) else []
 
     def _ask_check(self) -> bool:
         state = self.state
@@ -174,10 +171,12 @@ class Planner:
             action, against = checks[0]["action"], checks[0]["against"]
             last = state.cursor.memory[-1:]
             comparable = (
-                not state.cursor.skipped and state.actions(last) == [against] and self._may_run([against])
+                not state.cursor.skipped
+                and state.actions(last) == [against]
+                and self.guard.may_run([against])
             )
-            if self._may_run([action]) and (against is None or comparable):
-                if self._in_reach([action]):
+            if self.guard.may_run([action]) and (against is None or comparable):
+                if self.guard.in_reach([action]):
                     self.append(
                         "ask", purpose="validate", actions=[action], remembered=last if against else []
                     )
@@ -190,7 +189,7 @@ class Planner:
     def _ask_strategy(self, lead: list[Action]) -> None:
         state, space = self.state, self.state.settings.space
         remembered = space.points(state.actions(self._remembered(lead)))
-        region, chosen = self.region.without(remembered), space.points(lead)
+        region, chosen = self.guard.region.without(remembered), space.points(lead)
         skipped = space.points(state.actions(state.cursor.skipped))
         points = self._propose(region.without(skipped), remembered, chosen)
         if not len(points) and len(skipped):
@@ -219,7 +218,7 @@ class Planner:
     def _settle(self) -> bool:
         """Doubt about where the robot is narrows the next step. Running a known action ends the doubt."""
         for action in self.state.whereabouts:
-            if self._may_run([action]) and self._in_reach([action]):
+            if self.guard.may_run([action]) and self.guard.in_reach([action]):
                 self.append("ask", purpose="bridge", actions=[action], remembered=[])
                 return True
         return False
@@ -236,11 +235,11 @@ class Planner:
 
     def _bridge(self, destination: list[Action]) -> bool:
         """Asks for the next step towards actions out of reach. False if there is no need or no way."""
-        if self._in_reach(destination):
+        if self.guard.in_reach(destination):
             return False
         space, route = self.state.settings.space, self.state.route
-        if not (route and self._may_run(route) and self._in_reach(route[:1])):
-            found = self.region.route(space.points(destination), self.rng(1))
+        if not (route and self.guard.may_run(route) and self.guard.in_reach(route[:1])):
+            found = self.guard.region.route(space.points(destination), self.rng(1))
             if found is None:
                 return False
             route = space.actions(found)
@@ -260,28 +259,6 @@ class Planner:
                 trials.insert(0, number)
                 seen += self.state.actions([number])
         return trials
-
-    def _may_run(self, actions: list[Action]) -> bool:
-        space = self.state.settings.space
-        return bool(Region.whole(space).without(self.region.excluded).allows(space.points(actions)).all())
-
-    def _on_grid(self, actions: list[Action]) -> bool:
-        space = self.state.settings.space
-        points, stepped = space.points(actions), [np.isfinite(parameter.size) for parameter in space]
-        return bool((space.snap(space.positions(points)) == points)[:, stepped].all())
-
-    def _in_reach(self, actions: list[Action]) -> bool:
-        return not any(map(self._jumps, actions))
-
-    def _jumps(self, action: Action) -> list[str]:
-        space, region = self.state.settings.space, self.region
-        point = space.points([action])
-        return [
-            f"{p.name} would change by {p.text(float(np.abs(region.anchors[:, i] - point[0, i]).max()))}, "
-            f"more than its largest change of {p.text(float(space.max_change[i]))}"
-            for i, p in enumerate(space)
-            if not region.reaches_each(point)[0, i]
-        ]
 
 
 @contextmanager

@@ -10,43 +10,9 @@ from typing import Any
 from polar.feedback import Answer, Failure
 from polar.settings import Settings
 from polar.space import Action
-from polar.store import Event
+from polar.store import Data, Event
 from polar.study.history import Purpose, Record, Trial
-
-Data = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Asked:
-    id: int
-    trials: tuple[int, ...]
-    remembered: tuple[int, ...]
-    purpose: Purpose
-    again: bool  # brought back by undo, so it may be answered without being run
-
-
-@dataclass(frozen=True)
-class Cursor:
-    """Where the sequence of questions stands. Undo restores it."""
-
-    memory: tuple[int, ...] = ()  # trials since the last break
-    skipped: tuple[int, ...] = ()  # trials skipped since the last answer
-    lead: Purpose | None = "start"  # what the next question has to begin with
-    checks: tuple[Data, ...] = ()  # validation trials still to come
-
-
-@dataclass(frozen=True)
-class Step:
-    """Something that undo can take back."""
-
-    kind: str
-    cursor: Cursor
-    era: int
-    asked: Asked | None = None
-    trials: tuple[int, ...] = ()
-    records: tuple[Record, ...] = ()  # as undo leaves them
-    source: str | None = None
-    unfinished: bool = False  # its question stayed open, and the rest of the answers will join it
+from polar.study.steps import Asked, Cursor, Step
 
 
 @dataclass
@@ -58,7 +24,7 @@ class State:
     records: list[Record] = field(default_factory=list)
     rounds: list[Data] = field(default_factory=list)  # of validation
     steps: list[Step] = field(default_factory=list)
-    cursor: Cursor = Cursor()
+    cursor: Cursor = field(default_factory=Cursor)
     asked: Asked | None = None
     redo: Asked | None = None  # undone, and waiting to be asked again
     route: list[Action] = field(default_factory=list)  # bridging steps still to come

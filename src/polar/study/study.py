@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -14,12 +13,13 @@ from polar.feedback import Answer
 from polar.model import Learner, Posterior, Prediction
 from polar.settings import Options, Settings
 from polar.space import Action, Space
-from polar.store import Event, Log
+from polar.store import Data, Log
 from polar.study import checks, validation
-from polar.study.history import Entry, Question, Record, Trial
+from polar.study.contents import Contents, question_of
+from polar.study.history import Entry, Question, Trial
 from polar.study.journal import Journal
 from polar.study.planner import Planner, break_is_due, numerical
-from polar.study.state import Data, State
+from polar.study.state import State
 from polar.study.status import Status, status
 from polar.study.validation import Validation
 
@@ -32,7 +32,7 @@ Location = str | PathLike[str]
 Given = Mapping[str, Any]  # an action, before it is checked
 
 
-class Study:
+class Study(Contents):
     """Asks which action to try, is told what the person said, and knows the best action so far.
 
     With a `path`, everything is on disk before a method returns, and several programs may share the file.
@@ -48,10 +48,8 @@ class Study:
         **options: Unpack[Options],
     ) -> None:
         settings = Settings.of(space, options)
-        people = (
-            list(earlier) if isinstance(earlier, Iterable) and not isinstance(earlier, str) else [earlier]
-        )
-        people = [person for person in people if person is not None]
+        several = isinstance(earlier, Iterable) and not isinstance(earlier, str)
+        people: list[Any] = list(earlier) if several else [] if earlier is None else [earlier]
         if len(people) > limits.EARLIER:
             raise LimitError(f"a study starts from at most {limits.EARLIER} earlier people")
         stored = [_earlier_person(space, i + 1, person) for i, person in enumerate(people)]
@@ -88,10 +86,10 @@ class Study:
         """The next question: the same one until it is answered or skipped, or a break passes."""
         with self._journal.reading() as state:
             if state.asked and not break_is_due(state):
-                return _question(state)
+                return question_of(state)
         with self._planning() as planner:
             planner.ask()
-            return _question(planner.state)
+            return question_of(planner.state)
 
     def tell(
         self, *answers: Answer, question: int | None = None, note: str = "", keep_open: bool = False
@@ -131,14 +129,14 @@ class Study:
             if broken := space.broken(own):
                 raise SafetyError(f"the action breaks the constraint {broken[0]!r}")
             planner.ask_own(own, confirm)
-            return _question(planner.state)
+            return question_of(planner.state)
 
     def send(self, trial: int | None = None, *, question: int | None = None) -> Trial:
         """Records that a trial of the open question was released to the robot."""
         with self._planning() as planner:
             number = checks.open_trial(planner.state, trial, question)
             planner.send(number)
-            return _trial(planner.state, number)
+            return self.trial(number)
 
     def ran(
         self, action: Given | None = None, *, trial: int | None = None, question: int | None = None
@@ -157,7 +155,7 @@ class Study:
             if actual:
                 checks.replacement_run(state, number, actual)
             planner.record_run(number, actual or state.trials[number - 1].action)
-            return _question(state)
+            return question_of(state)
 
     def pause(self) -> None:
         """Takes a break: nothing is remembered, and the next question starts from the best action."""
@@ -279,11 +277,28 @@ class Study:
 
         export(self, _path(path), landscape=landscape)
 
+    def backup(self, path: Location) -> None:
+        """Writes a whole copy to a new file, safely even while others write."""
+        with self._journal.reading():
+            self._journal.log.backup(_path(path))
+
     @property
-    def imports(self) -> list[str]:
-        """The `source` of each import that has not been undone."""
-        with self._journal.reading() as state:
-            return [step.source for step in state.steps if step.source]
+    def plot(self) -> "Plots":
+        """Matplotlib figures: `study.plot.effects()`, `study.plot.landscape()` and more."""
+        from polar.report.plots import Plots
+
+        return Plots(self)
+
+    def report(self, path: Location) -> Path:
+        """Writes the whole study as one self-contained HTML file."""
+        from polar.report.html import write_report
+
+        return write_report(self, _path(path))
+
+    def _repr_html_(self) -> str:
+        from polar.report.html import summary
+
+        return summary(self)
 
     # What it has learnt
 
@@ -314,101 +329,6 @@ class Study:
         """The model that other answers would give, such as the first few of this study's."""
         return self._learner.refit(self.settings, answers)
 
-    # What it holds
-
-    @property
-    def settings(self) -> Settings:
-        with self._journal.reading() as state:
-            return state.settings
-
-    @property
-    def space(self) -> Space:
-        return self.settings.space
-
-    @property
-    def question(self) -> Question | None:
-        """The open question, without asking a new one."""
-        with self._journal.reading() as state:
-            return _question(state) if state.asked else None
-
-    @property
-    def answers(self) -> list[Answer]:
-        """Every answer in force, in order, apart from those of validation."""
-        with self._journal.reading() as state:
-            return [answer.with_actions(dict) for answer in state.answers]
-
-    @property
-    def records(self) -> list[Record]:
-        """Every answer that was ever given."""
-        with self._journal.reading() as state:
-            return list(map(_record, state.records))
-
-    @property
-    def trials(self) -> list[Trial]:
-        """Every trial: number n is `trials[n - 1]`."""
-        with self._journal.reading() as state:
-            return [_trial(state, trial.number) for trial in state.trials]
-
-    def trial(self, number: int | None) -> Trial:
-        with self._journal.reading() as state:
-            return _trial(state, checks.number("trial", number, len(state.trials)))
-
-    def record(self, number: int) -> Record:
-        with self._journal.reading() as state:
-            return _record(state.records[checks.number("answer", number, len(state.records)) - 1])
-
-    @property
-    def validating(self) -> bool:
-        """Whether a validation is under way, during which the person should see no actions or results."""
-        with self._journal.reading() as state:
-            return bool(state.cursor.checks)
-
-    @property
-    def validations(self) -> list[Validation]:
-        with self._journal.reading() as state:
-            return [validation.score(state, number + 1) for number in range(len(state.rounds))]
-
-    @property
-    def events(self) -> list[Event]:
-        """The whole log."""
-        with self._journal.reading():
-            return self._journal.log.read()
-
-    @property
-    def revision(self) -> int:
-        """Rises with every change, whoever makes it."""
-        with self._journal.reading() as state:
-            return state.revision
-
-    def media(self, trial: int) -> tuple[bytes, str] | None:
-        """A trial's image or video, and its media type."""
-        with self._journal.reading() as state:
-            media = state.trials[checks.number("trial", trial, len(state.trials)) - 1].media
-            return (self._journal.log.media(media[0]), media[1]) if media else None
-
-    def backup(self, path: Location) -> None:
-        """Writes a whole copy to a new file, safely even while others write."""
-        with self._journal.reading():
-            self._journal.log.backup(_path(path))
-
-    @property
-    def plot(self) -> "Plots":
-        """Matplotlib figures: `study.plot.effects()`, `study.plot.landscape()` and more."""
-        from polar.report.plots import Plots
-
-        return Plots(self)
-
-    def report(self, path: Location) -> Path:
-        """Writes the whole study as one self-contained HTML file."""
-        from polar.report.html import write_report
-
-        return write_report(self, _path(path))
-
-    def _repr_html_(self) -> str:
-        from polar.report.html import summary
-
-        return summary(self)
-
     def _planner(self, state: State) -> Planner:
         return Planner(self._journal, state, lambda: self._fit(state))
 
@@ -438,32 +358,3 @@ def _earlier_person(space: Space, number: int, person: Study | Location) -> Data
     study = person if isinstance(person, Study) else Study.open(person)
     name = study.path.stem if study.path else f"person {number}"
     return checks.earlier_person(space, name, study.settings, study.answers)
-
-
-def _trial(state: State, number: int) -> Trial:
-    """A copy, as is all that leaves a study: callers may change what they are given."""
-    trial, failed = state.trials[number - 1], any(a.kind == "failure" for a in state.answers_about([number]))
-    return replace(
-        trial, action=dict(trial.action), proposed=trial.proposed and dict(trial.proposed), failed=failed
-    )
-
-
-def _record(record: Record) -> Record:
-    return replace(record, answer=record.answer.with_actions(dict))
-
-
-def _question(state: State) -> Question:
-    asked, kinds = checks.open_question(state, None), state.settings.feedback
-    if asked.purpose == "validate":
-        kinds = ("preference", "rating") if state.settings.labels else ("preference",)
-    return Question(
-        actions=tuple(map(dict, state.actions(asked.trials))),
-        remembered=tuple(map(dict, state.actions(asked.remembered))),
-        purpose=asked.purpose,
-        feedback=() if asked.purpose == "bridge" else tuple(kinds),
-        trials=asked.trials,
-        remembered_trials=asked.remembered,
-        id=asked.id,
-        again=asked.again,
-        answered=tuple(answer.with_actions(dict) for answer in state.answers_about(asked.trials)),
-    )

@@ -10,7 +10,8 @@ from polar.errors import NothingLeftError
 from polar.feedback import Preference, Ranking, Rating, Tie
 from polar.model import Posterior
 from polar.space import Action
-from polar.study.state import Data, State
+from polar.store import Data
+from polar.study.state import State
 
 
 @dataclass(frozen=True)
