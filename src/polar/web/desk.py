@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from polar.errors import PolarError, StaleQuestionError, StateError
+from polar.errors import PolarError, SafetyError, StaleQuestionError, StateError
 from polar.feedback import Failure
 from polar.study import Study
 from polar.web import views
@@ -146,7 +146,10 @@ class Desk:
             return self._advance()
         robot = self.robot
         if robot.auto and progress.stage != "answer" and not (robot.pending or robot.trouble or robot.busy):
-            self._release(progress)
+            try:
+                self._release(progress)
+            except SafetyError as error:
+                robot.trouble = Trouble("The action was not sent.", str(error))
             return self._progress(progress.question.id)
         return progress
 

@@ -9,7 +9,7 @@ from matplotlib.spines import Spine
 from matplotlib.text import Text
 
 from polar.report.plots import PLOTS
-from polar.report.style import encode
+from polar.report.style import BLUE, SKY, encode
 from polar.study import Study
 
 _CARD, _CHALK = "#191d24", "#d9dee6"  # the dark theme's, from static/base.css
@@ -23,7 +23,7 @@ def picture(study: Study, name: str, dark: bool) -> bytes:
 
 
 def _darken(figure: Figure) -> None:
-    """Turns the paper dark and the ink light. Colours that carry data stay as they are."""
+    """Turns the paper dark and the ink light. Colour maps stay as they are."""
     figure.set_facecolor(_CARD)
     for axes in figure.axes:
         axes.set_facecolor(_CARD)
@@ -33,6 +33,8 @@ def _darken(figure: Figure) -> None:
             artist.set_edgecolor(_CHALK)
         elif isinstance(artist, Text | Line2D) and _is_ink(artist.get_color()):
             artist.set_color(_CHALK)
+        elif isinstance(artist, Line2D) and artist.get_color() == BLUE:
+            artist.set_color(SKY)
         elif isinstance(artist, Collection) and artist.get_array() is None:
             if _is_ink(artist.get_facecolor()):
                 artist.set_facecolor(_CHALK)

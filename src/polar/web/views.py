@@ -129,7 +129,7 @@ def question_view(progress: Progress, settings: Settings) -> QuestionView:
 def participant_view(study: str | None, progress: Progress, settings: Settings) -> ParticipantView:
     asked = [prompt for prompt in prompts(progress, settings, blind=True) if not prompt.answered]
     if progress.waiting and not asked:
-        stage: Literal["running", "waiting"] = "running" if progress.stage == "sent" else "waiting"
+        stage: Literal["running", "waiting"] = "running" if progress.running else "waiting"
         return ParticipantView(study=study, stage=stage, trial=progress.current.number)
     return ParticipantView(
         study=study,

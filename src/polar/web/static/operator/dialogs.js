@@ -46,6 +46,13 @@ export function otherValuesRan(live, { id, current }) {
   });
 }
 
+export function sendAgain(live, { id, current }) {
+  modal(`Send trial ${current.number} again?`, () => h("p", "The robot will be given this action once more."), {
+    submit: "Send again",
+    action: () => live.write("send", { question: id, trial: current.number, sent: current.sent }),
+  });
+}
+
 export function ownAction(live, start) {
   const { element, read } = actionFields(live.view.parameters, start);
   const confirm = h("input", { type: "checkbox" });

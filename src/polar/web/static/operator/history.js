@@ -2,7 +2,7 @@
 
 import { button, byId, h, paint, sentence } from "../dom.js";
 import { picture } from "../pictures.js";
-import { addNote, amend } from "./dialogs.js";
+import { addNote, amend, attachMedia } from "./dialogs.js";
 import { modal } from "./modal.js";
 import { PURPOSES, quantity } from "./values.js";
 
@@ -31,6 +31,7 @@ function row(live, { number, action, purpose, state, failed, time, notes, media,
       STATES[state] && h("span.badge", STATES[state]),
       PURPOSES[purpose] && h("span.badge.accent", PURPOSES[purpose]),
       media && button("View", view, { look: "small", id: `view-${number}`, "aria-label": `View trial ${number}` }),
+      button("Picture", () => attachMedia(live, number), { look: "small", id: `picture-${number}`, "aria-label": `Picture of trial ${number}` }),
       button("Note", () => addNote(live, number), { look: "small", id: `note-${number}`, "aria-label": `Note on trial ${number}` })));
 }
 

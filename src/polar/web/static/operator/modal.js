@@ -23,4 +23,5 @@ export function modal(title, build, { submit, action } = {}) {
       h("div.row.end", button(submit ? "Cancel" : "Close", () => dialog.close()), submit && h("button.primary", submit))));
   document.body.append(dialog);
   dialog.showModal();
+  document.activeElement.select?.();
 }

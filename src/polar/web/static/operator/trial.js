@@ -3,14 +3,14 @@
 import { choices, digit } from "../choices.js";
 import { button, byId, h, paint, sentence } from "../dom.js";
 import { gallery } from "../pictures.js";
-import { addNote, attachMedia, otherValuesRan, ownAction } from "./dialogs.js";
+import { addNote, otherValuesRan, ownAction, sendAgain } from "./dialogs.js";
 import { change, PURPOSES, quantity, text, track } from "./values.js";
 
-const STAGES = { ready: "Send", sent: "Run", answer: "Answer" };
+const STAGES = { ready: "Ready", sent: "Running", answer: "Answer" };
 
 export function paintTrial(live) {
   const { question, problem, parameters, robot } = live.view;
-  paint(byId("trial"), [question, problem, parameters, { ...robot, client: robot.client && !robot.collected }], () =>
+  paint(byId("trial"), [question, problem, parameters, { ...robot, client: null }], () =>
     question ? card(live, commands(live, question), live.view)
     : [h("h2", "No question is open"), h("p.notice", sentence(problem)), h("div.tools", general(live))]);
 }
@@ -18,13 +18,14 @@ export function paintTrial(live) {
 /** Bound to the question on screen, so that they cannot act on one that the operator has not seen. */
 function commands(live, { id, current }) {
   const about = { question: id, trial: current.number };
+  const act = (path, body) => live.view.question?.id === id && live.act(path, body);
   return {
-    send: () => live.act("send", { ...about, sent: current.sent }),
-    ran: () => live.act("ran", about),
-    failed: () => live.act("failed", about),
-    skip: () => live.act("skip", { question: id }),
-    choose: (answer) => live.act("answer", { question: id, answers: [answer], keep_open: true }),
-    done: () => live.act("answer", { question: id }),
+    send: () => act("send", { ...about, sent: current.sent }),
+    ran: () => act("ran", about),
+    failed: () => act("failed", about),
+    skip: () => act("skip", { question: id }),
+    choose: (answer) => act("answer", { question: id, answers: [answer], keep_open: true }),
+    done: () => act("answer", { question: id }),
   };
 }
 
@@ -52,8 +53,7 @@ function card(live, run, { question, parameters, robot, study }) {
       button("Skip", run.skip, { key: "S" }),
       general(live, current),
       button("Other values ran", () => otherValuesRan(live, question), { key: "O", disabled: current.failed }),
-      button("Picture", () => attachMedia(live, current.number), { key: "I" }),
-      stage !== "ready" && !robot.trouble && button("Send again", run.send, { disabled: robot.busy || current.failed })),
+      stage !== "ready" && !robot.trouble && button("Send again", () => sendAgain(live, question), { disabled: robot.busy || current.failed })),
   ];
 }
 
@@ -78,7 +78,7 @@ function values(run, { current, trials, before, prompts }, parameters, active) {
       h("td.value", quantity(parameter, value)),
       h("td.change", change(parameter, value, was)),
       h("td.range", track(parameter, value, last && [was, value], was)),
-      prompt && h("td.wishes", h("div", wishes(run, prompt, parameter, digit(place, prompt === active)))));
+      prompt && h(prompt === active ? "td.wishes.active" : "td.wishes", h("div", wishes(run, prompt, parameter, digit(place, prompt === active)))));
   };
   return h("table.values",
     h("thead", h("tr", h("th", "Parameter"), h("th.value", "Value"), h("th.change", last && `Since trial ${last.number}`),
@@ -128,7 +128,7 @@ function asked(run, prompt, active) {
 function closing(run, prompts, active) {
   const wish = prompts.find(({ kind }) => kind === "suggestion");
   const last = !active || active === wish;
-  if (!wish && !last) return h("div.row.end", button("Leave the rest unanswered", run.done, { key: "D", look: "small.quiet" }));
+  if (!wish && !last) return prompts.some(({ answered }) => answered) && h("div.row.end", button("Leave the rest unanswered", run.done, { key: "D", look: "small.quiet" }));
   return h("div.next",
     wish?.answered ? h("p.said", sentence(wish.answered))
     : h("p", wish ? `${wish.text} Choose in the table.` : "There is nothing more to ask about this trial."),
