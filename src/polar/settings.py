@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict, get_args
 
 from pydantic import BeforeValidator, Field, InstanceOf
 from pydantic.dataclasses import dataclass
@@ -114,7 +114,7 @@ class Settings(Checked):
             raise ValueError(f"lengthscales should have one number for each of {len(self.space)} parameters")
         if labels and model.thresholds is not None and len(model.thresholds) != len(labels) - 1:
             raise ValueError(f"thresholds should have {len(labels) - 1} numbers, one fewer than the labels")
-        feedback = self.feedback or ("preference", "suggestion", *(["rating"] if labels else []))
+        feedback = self.feedback or tuple(kind for kind in get_args(Feedback) if labels or kind != "rating")
         vars(self).update(feedback=feedback, avoid=self._avoided(labels), start=self._start())
         self._check_grid()
 

@@ -63,7 +63,7 @@ class Region:
 
     def reaches(self, points: Floats) -> Mask:
         """Which points are within the largest change of every anchor."""
-        return self.reaches_each(points).all(axis=1)
+        return np.asarray(self.reaches_each(points).all(axis=1))
 
     def reaches_each(self, points: Floats) -> Mask:
         """The same for each parameter of each point."""
