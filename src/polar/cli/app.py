@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from polar import __version__
-from polar.cli import corrections, data, figures, results, serve, trials
+from polar.cli import corrections, data, figures, lab, results, serve, trials
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -24,6 +24,7 @@ app.add_typer(corrections.commands)
 app.add_typer(results.commands)
 app.add_typer(data.commands)
 app.add_typer(figures.commands)
+app.add_typer(lab.commands)
 
 
 def _show_version(wanted: bool) -> None:
