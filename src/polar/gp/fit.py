@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from polar.arrays import Floats
+from polar.arrays import Floats, distinct
 from polar.gp.ep import propagate
 from polar.gp.hyper import Hyperprior, Observations, learn
 from polar.gp.laplace import laplace
-from polar.gp.process import Design, Process, Sites
+from polar.gp.process import Design, Process, Sites, spanning
 
 RANK = {"ep": 400, "laplace": 2000}  # distinct actions up to which the fit is exact
 _TEACHERS = 300  # sites that hyperparameters are learnt from, at most
@@ -30,9 +30,14 @@ def fit(
     inputs: Floats,
     seen: Observations,
     inference: Literal["ep", "laplace"],
+    *,
+    implied: tuple[Floats, Observations] | None = None,
     last: Fit | None = None,
 ) -> Fit:
-    """`last` is only a cache: it saves learning the same hyperparameters again in a long study."""
+    """`implied` are further inputs, and weak sites on all the inputs, which teach no hyperparameter.
+
+    `last` is only a cache: it saves learning the same hyperparameters again in a long study.
+    """
     values, start, lesson = hyper.centre, None, b""
     if hyper.loadings.any() and len(seen) > _TEACHERS:
         teachers, rows = seen.subset(_teachers(len(seen)))
@@ -42,10 +47,13 @@ def fit(
         values = last.values if last and last.lesson == lesson else learn(hyper, inputs[rows], teachers)[0]
     elif hyper.loadings.any() and len(seen):
         values, start = learn(hyper, inputs, seen)
-    design, sites = (
-        Design(hyper.prior(values), inputs, seen.plus, seen.minus, RANK[inference]),
-        hyper.sites(values, seen),
-    )
+    prior, rank = hyper.prior(values), RANK[inference]
+    support = None if len(inputs) <= rank else inputs[spanning(prior, inputs, rank)]
+    if implied:
+        support = inputs if support is None else support
+        inputs, seen = np.vstack([inputs, implied[0]]), seen + implied[1]
+        start = start and (np.pad(start[0], (0, len(implied[1]))), np.pad(start[1], (0, len(implied[1]))))
+    design, sites = Design(prior, inputs, seen.plus, seen.minus, support), hyper.sites(values, seen)
     process = propagate(design, sites, start) if inference == "ep" else laplace(design, sites)
     if not np.isfinite(process.weights).all():
         raise FloatingPointError("the fit diverged")
@@ -64,7 +72,8 @@ def expecting(done: Fit, inputs: Floats, plus: list[int], minus: list[int], tau:
         plus=np.append(done.sites.plus, np.add(plus, count)),
         minus=np.append(done.sites.minus, [row + count if row >= 0 else -1 for row in minus]),
     )
-    design = Design(old.prior, everything, sites.plus, sites.minus, len(old.design.support) + len(inputs))
+    support = distinct(np.vstack([old.design.support, inputs]))
+    design = Design(old.prior, everything, sites.plus, sites.minus, support)
     process = Process(design, np.append(old.tau, tau), np.append(old.nu, tau * (mean[plus] - mean[minus])))
     return replace(done, inputs=everything, sites=sites, process=process)
 

@@ -29,6 +29,12 @@ class Prior:
     def variance(self, inputs: Floats) -> Floats:
         return self.basis(inputs) ** 2 @ self.weight_stds**2 + (self.amplitude**2 + self.jitter)
 
+    def apart(self, first: Floats, second: Floats) -> Floats:
+        """The variance of the difference between each pair of distinct rows."""
+        step = first - second
+        smooth = -np.expm1(-0.5 * (self.coordinates(step) ** 2).sum(1)) * self.amplitude**2
+        return 2 * (smooth + self.jitter) + self.basis(step) ** 2 @ self.weight_stds**2
+
     def smooth(self, first: Floats, second: Floats) -> Floats:
         """The squared-exponential part of the covariance."""
         left, right = self.coordinates(first), self.coordinates(second)

@@ -44,27 +44,29 @@ def _inverse(lower: Floats) -> Floats:
 class Design:
     """The sites as linear functions of independent unit normals: z = offset + features @ w.
 
-    Exact up to `rank` actions. Beyond that, the `rank` most informative carry the rest, and what they
-    cannot explain of a site is its `residual` variance.
+    Exact if the `support` is None, which stands for all the inputs. Otherwise the support carries the
+    other inputs, and what it cannot explain of a site is that site's `residual` variance.
     """
 
-    def __init__(self, prior: Prior, inputs: Floats, plus: Ints, minus: Ints, rank: int) -> None:
-        self.prior = prior
-        self.support = inputs if len(inputs) <= rank else inputs[_spanning(prior, inputs, rank)]
+    def __init__(self, prior: Prior, inputs: Floats, plus: Ints, minus: Ints, support: Floats | None = None):
+        self.prior, self.support = prior, inputs if support is None else support
         self.smooth = prior.smooth(self.support, self.support)
         self.factor = cholesky(prior.covariance(self.support, self.support, self.smooth))
-        rows, unexplained = np.zeros((len(inputs) + 1, len(self.support))), np.zeros(len(inputs) + 1)
-        if len(inputs) <= rank:
-            rows[:-1] = self.factor
-        else:
-            rows[:-1] = prior.covariance(inputs, self.support) @ _inverse(self.factor).T
-            unexplained[:-1] = np.maximum(prior.variance(inputs) - (rows[:-1] ** 2).sum(1), 0)
-        mean = np.append(prior.mean(inputs), 0)
+        rows, mean = np.zeros((len(inputs) + 1, len(self.support))), np.zeros(len(inputs) + 1)
+        rows[:-1] = self.factor if support is None else prior.covariance(inputs, support) @ self.whiten.T
+        mean[:-1] = prior.mean(inputs)
         self.features, self.offset = rows[plus] - rows[minus], mean[plus] - mean[minus]
-        self.residual = unexplained[plus] + unexplained[minus]
+        self.residual = np.zeros(len(plus))
+        if support is not None:
+            whole = np.where(minus < 0, prior.variance(inputs)[plus], prior.apart(inputs[plus], inputs[minus]))
+            self.residual = np.maximum(whole - np.einsum("ij,ij->i", self.features, self.features), 0)
+
+    @cached_property
+    def whiten(self) -> Floats:
+        return _inverse(self.factor)
 
 
-def _spanning(prior: Prior, inputs: Floats, count: int) -> Ints:
+def spanning(prior: Prior, inputs: Floats, count: int) -> Ints:
     """A pivoted Cholesky factorisation: each pick is the action that the earlier picks explain least."""
     left, rows, picks = prior.variance(inputs), np.zeros((count, len(inputs))), list[int]()
     while len(picks) < count and left.max() > 0:
@@ -109,20 +111,16 @@ class Process:
         return self.site_means + variance * (self.tau * self.site_means - self.nu), variance
 
     @cached_property
-    def _whiten(self) -> Floats:
-        return _inverse(self.design.factor)
-
-    @cached_property
     def weights(self) -> Floats:
         """The mean is the prior's plus `covariance(x, support) @ weights`."""
-        return self.whitened @ self._whiten
+        return self.whitened @ self.design.whiten
 
     @cached_property
     def shrink(self) -> Floats:
         """The covariance is the prior's less `k @ shrink @ k.T`, where k is `covariance(x, support)`."""
         explained = -(self._root.T @ self._root)
         explained.flat[:: len(explained) + 1] += 1
-        return self._whiten.T @ explained @ self._whiten
+        return self.design.whiten.T @ explained @ self.design.whiten
 
     def at(self, inputs: Floats) -> "View":
         return View(self, inputs)
@@ -130,7 +128,7 @@ class Process:
     def correction(self, prior_draws: Floats, rng: np.random.Generator) -> Floats:
         """Weights that turn prior draws into posterior ones, given their centred values on the support."""
         fresh = self.whitened + rng.standard_normal(prior_draws.shape) @ self._root
-        return (fresh - prior_draws @ self._whiten.T) @ self._whiten
+        return (fresh - prior_draws @ self.design.whiten.T) @ self.design.whiten
 
 
 class View:
