@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -68,6 +69,9 @@ class Scale:
         return replace(self, limits=(self.limits[0] - below, self.limits[1] + above))
 
     def holding(self, low: float, high: float) -> "Scale":
+        """With room for these numbers, and a little beyond them."""
+        pad = (high / low) ** 0.03 if self.log else (high - low) * 0.03
+        low, high = (low / pad, high * pad) if self.log else (low - pad, high + pad)
         return replace(self, limits=(min(self.limits[0], low), max(self.limits[1], high)))
 
     def fitted(self, inches: float, across: bool) -> "Scale":
@@ -103,7 +107,9 @@ class Scale:
         if self.log:
             (axes.set_xscale if across else axes.set_yscale)("log")
             axis.set_minor_locator(NullLocator())
-        slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if self.slanted else {}
+        slant: dict[str, Any] = (
+            {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if self.slanted else {}
+        )
         axis.set_ticks(list(ticks), [plain(text) for text in ticks.values()], **slant)
         (axes.set_xlim if across else axes.set_ylim)(self.limits)
         # Placing the title spares Matplotlib from measuring every tick again.
@@ -165,7 +171,7 @@ def _numbered(numbers: Iterable[float], low: float, high: float, form: str = "")
     largest = max(abs(low), abs(high))
     if not form:
         form = f".{max(4, 3 + math.ceil(math.log10(largest / (high - low))))}g"
-        if 1e-3 < largest < 1e6 and not 0 < low < high / 50:
+        if 1e-3 < largest < 1e6 and not 0 < min(inside, default=0) < high / 50:
             plain_forms = (np.format_float_positional(float(format(n, form)), trim="-") for n in inside)
             form = f".{max((len(one.partition('.')[2]) for one in plain_forms), default=0)}f"
         elif 1e4 <= largest < 1e6:

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from polar.report.scales import LINE, Scale, shorten, width, wrap
-from polar.report.style import BLUE, GREY, INK, ORANGE, RED, TICK_POINTS, StyledFigure, plain
+from polar.report.style import BLUE, GREY, INK, ORANGE, RED, TICK_POINTS, blank, plain
 
 Cell = tuple[Scale, Scale] | None  # across and up; None leaves a gap
 _EDGE, _GAP = 0.1, 0.14
@@ -29,6 +29,9 @@ MARKS = {
     "suggestion": _look("^", 5.5, ORANGE),
     "failure": _look("X", 7, RED, "white", zorder=4),
     "best action": _look("*", 12, "white", zorder=5, markeredgewidth=1),
+    "predicted": _look("o", 3.8, BLUE, BLUE),
+    "not predicted": _look("x", 3.8, RED, RED, markeredgewidth=1),
+    "no favourite": _look("s", 3.8, GREY, GREY),
     "value on the grid": _look("o", 2.8, BLUE, BLUE),
 }
 
@@ -40,7 +43,7 @@ class Sheet:
         self, cells: Sequence[Cell], columns: int, size: tuple[float, float], note: str = "", spare: float = 0
     ) -> None:
         """`size` is a panel's, and `spare` is room on the right, in inches."""
-        self.figure: Figure = StyledFigure(layout="none")
+        self.figure: Figure = blank()
         self.key: dict[str, Artist] = {}
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
         rows = -(-len(cells) // columns)

@@ -29,7 +29,7 @@ class Slice:
     axes: Sequence[Floats]
     mean: Floats
     forbidden: Mask  # breaks a constraint, whatever the other parameters in view are
-    avoided: Mask  # outside the region of interest, for most of them
+    avoided: Mask  # outside the region of interest, for most permitted ones
 
 
 def spread_evenly(count: int, size: int) -> Floats:
@@ -63,11 +63,13 @@ def points_of(others: Floats, columns: Sequence[int], axes: Sequence[Floats]) ->
 
 def cut(posterior: Posterior, others: Floats, columns: Sequence[int], axes: Sequence[Floats]) -> Slice:
     points, shape = points_of(others, columns, axes), (*map(len, axes), len(others))
+    permitted = posterior.space.permits(points).reshape(shape)
+    avoided = permitted & ~posterior.acceptable(points).reshape(shape)
     return Slice(
         axes,
         mean=posterior.mean(points).reshape(shape).mean(axis=-1) - posterior.mean(others).mean(),
-        forbidden=~posterior.space.permits(points).reshape(shape).any(axis=-1),
-        avoided=posterior.acceptable(points).reshape(shape).mean(axis=-1) < 0.5,
+        forbidden=permitted.sum(axis=-1) == 0,
+        avoided=avoided.sum(axis=-1) > permitted.sum(axis=-1) / 2,
     )
 
 

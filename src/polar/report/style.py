@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from polar.errors import FileError, unknown
 from polar.formats.atomic import write_atomic
@@ -31,7 +32,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "lines.linewidth": 1.5,
     "hatch.linewidth": 0.6,
     "text.usetex": False,
@@ -59,6 +60,13 @@ class StyledFigure(Figure):
 
     def _repr_png_(self) -> bytes:
         return encode(self, "png", dpi=110)
+
+
+def blank(size: tuple[float, float] | None = None, dpi: float | None = None) -> Figure:
+    """A figure whose axes stay where they are put, whatever layout the user's settings ask for."""
+    figure = StyledFigure(size, dpi)
+    figure.set_layout_engine("none")
+    return figure
 
 
 def plain(text: object) -> str:

@@ -58,7 +58,7 @@ def best_action(found: Findings, status: Status) -> list[tuple[str, str, str, st
 
 def parameters(found: Findings) -> list[tuple[str, ...]]:
     """Each parameter's name, type, values, unit, largest change and lengthscale."""
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for p, lengthscale in zip(found.space, lengthscales(found), strict=True):
         if isinstance(p, Stepped):
             values = f"{text(p.low)} to {text(p.high)}, " + (
@@ -80,6 +80,8 @@ def lengthscales(found: Findings, *, units: bool = True) -> list[str]:
 
 def settings(found: Findings) -> dict[str, str]:
     options = found.settings.options() | {"constraints": found.space.constraints}
+    if options["caution"] is None:
+        options["caution"] = "the strategy's default"
     return {name: text(value) for name, value in options.items() if name != "model"}
 
 

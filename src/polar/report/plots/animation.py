@@ -4,7 +4,6 @@ import io
 
 import numpy as np
 from matplotlib.animation import ArtistAnimation
-from matplotlib.figure import Figure
 from PIL import Image
 
 from polar.report.findings import Findings
@@ -13,7 +12,7 @@ from polar.report.plots.common import Names, plot
 from polar.report.plots.effects import band_extent, curves_of, effects
 from polar.report.plots.landscape import landscape, surfaces_of
 from polar.report.slices import View
-from polar.report.style import encode
+from polar.report.style import blank, encode
 
 _MILLISECONDS = 500
 
@@ -47,7 +46,7 @@ def frames(
 
 
 def animation(pictures: list[Image.Image], dpi: float = 100) -> ArtistAnimation:
-    figure = Figure(figsize=(pictures[0].width / dpi, pictures[0].height / dpi), dpi=dpi, layout="none")
+    figure = blank((pictures[0].width / dpi, pictures[0].height / dpi), dpi)
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     return ArtistAnimation(

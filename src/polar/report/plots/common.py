@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from numbers import Real
 from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -32,10 +33,20 @@ def plot(
     @wraps(draw)
     def drawing(study: Study | Findings, /, *arguments: Options.args, **options: Options.kwargs) -> Drawn:
         found = Findings.of(study)
+        _check_limits(options.get("limits"))
         with styled(), one_thread():
             return draw(found, *arguments, **options)
 
     return drawing
+
+
+def _check_limits(limits: object) -> None:
+    match limits:
+        case None:
+            return
+        case [Real() as low, Real() as high] if -np.inf < float(low) < float(high) < np.inf:
+            return
+    raise SettingsError(f"limits should be two numbers, the lower first (got {limits!r:.60})")
 
 
 def columns_of(found: Findings, parameters: Names) -> list[int]:
@@ -51,11 +62,6 @@ def columns_of(found: Findings, parameters: Names) -> list[int]:
 def scale_of(found: Findings, column: int) -> Scale:
     seen = np.concatenate([found.tried[:, column], found.suggested[:, column]])
     return Scale.of(found.space.parameters[column], np.unique(seen).tolist())
-
-
-def trial_scale(found: Findings) -> Scale:
-    last = max(found.latest_trial, *(trial.number for trial in found.trials), 2)
-    return Scale.linear("trial", 0 if last > 10 else 1, last, whole=True)
 
 
 def extent(values: Sequence[Floats]) -> Limits:

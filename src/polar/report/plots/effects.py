@@ -37,7 +37,9 @@ def effects(
     curves = curves_of(found, columns, view)
     low, high = limits or band_extent(curves)
     rugs = {"failure": found.failed, "suggestion": found.suggested, "trial": found.tried}
-    rugs = {what: points for what, points in rugs.items() if len(points)}
+    rugs = {
+        what: points for what, points in rugs.items() if len(points) or limits
+    }  # fixed, so that frames agree
     row = _RUG_ROW * (high - low)
     utility = Scale.linear(common.UTILITY[view], low, high).widened(row * (len(rugs) + 0.3), row / 2)
     sheet = Sheet.flowing(
@@ -46,14 +48,14 @@ def effects(
     for axes, column, (line, std) in zip(sheet.panels, columns, curves, strict=True):
         parameter, numbers = found.space.parameters[column], line.axes[0]
         axes.axhline(0, color=PALE, linewidth=0.8, zorder=0)
-        sheet.key["mean and 95% interval"] = curve(axes, parameter, numbers, line.mean, std, BLUE)
+        sheet.key.setdefault("mean and 95% interval", curve(axes, parameter, numbers, line.mean, std, BLUE))
         if isinstance(parameter, Ordered) and parameter.size <= slices.FEW_VALUES:
             grid = parameter.grid()
             heights = np.interp(parameter.positions(grid), parameter.positions(numbers), line.mean)
             sheet.mark(axes, "value on the grid", grid, heights)
         if found.best is not None:
             best = found.best[column]
-            sheet.mark(axes, "best action", [best], [np.interp(best, numbers, line.mean)])
+            sheet.mark(axes, "best action", [best], [np.interp(best, numbers, line.mean)], clip_on=False)
         for level, (what, points) in enumerate(rugs.items()):
             values = np.unique(points[:, column])
             sheet.mark(axes, what, values, np.full(len(values), low - row * (level + 1.2)))
@@ -78,13 +80,8 @@ def prior(found: Findings, *, parameters: Names = None) -> Figure:
     sheet = Sheet.flowing([(Scale.of(found.space.parameters[i]), utility) for i in columns])
     lengthscales = tables.lengthscales(found, units=False)
     for axes, column, line, some in zip(sheet.panels, columns, lines, draws, strict=True):
-        dotted = not isinstance(found.space.parameters[column], Ordered)
-        axes.plot(
-            line,
-            some.T,
-            **({"marker": "o", "markersize": 4, "linestyle": ":"} if dotted else {}),
-            linewidth=1,
-        )
+        ordered = isinstance(found.space.parameters[column], Ordered)
+        axes.plot(line, some.T, "-" if ordered else "o:", markersize=4, linewidth=1)
         common.caption(axes, f"lengthscale {lengthscales[column]}")
     return sheet.finish()
 
@@ -122,7 +119,7 @@ def _shade(sheet: Sheet, axes: Axes, parameter: Parameter, line: Slice) -> None:
     edges = [numbers[0] - pad, *(numbers[1:] + numbers[:-1]) / 2, numbers[-1] + pad]
     looks: dict[str, tuple[Any, dict[str, Any]]] = {
         common.AVOIDED: (
-            line.avoided & ~line.forbidden,
+            line.avoided,
             {"facecolor": "none", "edgecolor": GREY, "hatch": "////"},
         ),
         common.FORBIDDEN: (line.forbidden, {"facecolor": PALE}),

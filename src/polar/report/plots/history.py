@@ -10,6 +10,7 @@ from polar.feedback import Rating
 from polar.report.findings import Findings
 from polar.report.plots import common
 from polar.report.plots.common import Names, plot
+from polar.report.plots.timeline import Timeline
 from polar.report.scales import Scale
 from polar.report.sheet import Sheet
 from polar.report.slices import FEW_VALUES
@@ -23,15 +24,15 @@ _BINS, _WINDOW = 12, 9
 @plot
 def progress(found: Findings, *, parameters: Names = None) -> Figure:
     """Each trial's values, and the best action as it stood at each checkpoint."""
-    columns, trial = common.columns_of(found, parameters), common.trial_scale(found)
-    cells = [(trial, common.scale_of(found, column)) for column in columns]
-    across = 1 if len(columns) <= 2 else 2 if len(columns) <= 8 else 3
-    size = {1: (5.2, 1.8), 2: (2.75, 1.3), 3: (1.75, 1.2)}[across]
+    columns, time = common.columns_of(found, parameters), Timeline(found)
+    cells = [(time.scale, common.scale_of(found, column)) for column in columns]
+    across = 1 if len(columns) <= 3 else 2 if len(columns) <= 8 else 3
+    size = {1: (5.2, 1.5), 2: (2.75, 1.3), 3: (1.75, 1.2)}[across]
     sheet = Sheet(cells, across, size, "" if found.trials else "No trials yet.")
-    numbers = np.array([one.number for one in found.trials])
+    numbers = np.array([time.of_trial(one) for one in found.trials])
     failed = np.array([one.failed for one in found.trials], bool)
     bests = {
-        then.latest_trial: then.best
+        time.of_checkpoint(then): then.best
         for then in [*found.checkpoints, found]
         if then.records and then.best is not None
     }
@@ -50,17 +51,17 @@ def progress(found: Findings, *, parameters: Names = None) -> Figure:
 @plot
 def ratings(found: Findings) -> Figure:
     """The label that each trial was given, with their running mean."""
-    labels = found.settings.labels or ()
+    labels, time = found.settings.labels or (), Timeline(found)
     rated = sorted(
-        (record.trial or 0, labels.index(record.answer.label))
+        (time.of_record(record), labels.index(record.answer.label))
         for record in found.records
         if isinstance(record.answer, Rating)
     )
-    failures = [trial.number for trial in found.trials if trial.failed]
+    failures = [time.of_trial(trial) for trial in found.trials if trial.failed]
     rows = [*(["(failed)"] if failures else []), *labels]
     note = "" if rated else "No ratings yet." if labels else "This study has no labels."
     scale = Scale.of_names("rating", rows or [""])
-    sheet = Sheet([(common.trial_scale(found), scale)], 1, (5.2, max(1.5, 0.2 * len(rows))), note)
+    sheet = Sheet([(time.scale, scale)], 1, (5.2, max(1.5, 0.2 * len(rows))), note)
     (axes,) = sheet.panels
     numbers, levels = np.array(rated).reshape(-1, 2).T
     levels = levels + bool(failures)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -27,7 +26,7 @@ from polar.space.parameters import Ordered
 
 MOST_PARAMETERS = 6  # by default; more would make the panels too small to read
 _BAR_INCHES = 2.2
-_VEIL: dict[str, Any] = {"facecolor": (1, 1, 1, 0.35), "edgecolor": "#444444", "linewidth": 0.6}
+_VEIL, _HATCH = "#FFFFFF60", "#333333"  # together they show on dark and on bright colours
 
 
 @plot
@@ -100,9 +99,10 @@ def _paint(sheet: Sheet, axes: Axes, pair: Sequence[Parameter], surface: Slice, 
     heights = surface.mean[cells].T.clip(levels[0], levels[-1])
     colours = axes.contourf(x, y, heights, levels, cmap=COLOUR_MAP)
     if surface.avoided.any():
-        region = axes.contourf(x, y, _rounded(surface.avoided[cells].T), [0.5, 1.5], hatches=["////"])
-        region.set(**_VEIL)
-        sheet.key[common.AVOIDED] = Patch(hatch="////", **_VEIL)
+        avoided = _rounded(surface.avoided[cells].T)
+        region = axes.contourf(x, y, avoided, [0.5, 1.5], colors=[_VEIL], hatches=["////"])
+        region.set(edgecolor=_HATCH, linewidth=0.6)
+        sheet.key[common.AVOIDED] = Patch(facecolor=_VEIL, edgecolor=_HATCH, hatch="////", linewidth=0.6)
     if surface.forbidden.any():
         axes.contourf(x, y, _rounded(surface.forbidden[cells].T), [0.5, 1.5], colors=[PALE])
         sheet.key[common.FORBIDDEN] = Patch(facecolor=PALE)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -70,7 +71,11 @@ def _draw(first: Findings, everyone: dict[str, Findings], parameters: Names) -> 
             if ordered or name not in sheet.key:
                 sheet.key[name] = drawn
             if found.best is not None and found.records:
-                star = MARKS["best action"] | {"color": colour, "markersize": 8, "markeredgewidth": 0}
+                star: dict[str, Any] = MARKS["best action"] | {
+                    "color": colour,
+                    "markersize": 8,
+                    "markeredgewidth": 0,
+                }
                 axes.plot(found.best[column] + aside, high + row * (len(everyone) - number), **star)
     for axes in sheet.panels:
         axes.axhline(0, color=PALE, linewidth=0.8, zorder=0)

@@ -7,9 +7,10 @@ from polar.report.findings import Findings
 from polar.report.forecasts import accuracy
 from polar.report.plots import common
 from polar.report.plots.common import plot
+from polar.report.plots.timeline import Timeline
 from polar.report.scales import Scale
 from polar.report.sheet import Sheet
-from polar.report.style import BLUE, GREY, INK, RED, SKY
+from polar.report.style import GREY, INK, SKY
 
 
 @plot
@@ -32,28 +33,22 @@ def importance(found: Findings) -> Figure:
 def predictions(found: Findings) -> Figure:
     """The probability that each answer had, under a model fitted only to earlier ones."""
     made = found.forecasts
-    scores, trial = accuracy(made), common.trial_scale(found)
+    scores, time = accuracy(made), Timeline(found)
     cells = [
-        (trial, Scale.linear(f"probability of the {kind} given", 0, 1).widened(0, 0.15))
+        (time.scale, Scale.linear(f"probability of the {kind} given", 0, 1).widened(0, 0.15))
         for kind in scores or ["answer"]
     ]
     refits = f"Predicted from earlier answers only, by the latest of {len(found.checkpoints)} refits."
     sheet = Sheet(cells, 1, (5.2, 1.35), refits if made else "No answers to predict yet.")
-    looks = {
-        "predicted": (lambda credit: credit == 1, {"marker": "o", "color": BLUE}),
-        "not predicted": (lambda credit: credit == 0, {"marker": "x", "color": RED}),
-        "no favourite": (lambda credit: 0 < credit < 1, {"marker": "s", "color": GREY}),
-    }
     for axes, (kind, score) in zip(sheet.panels, scores.items(), strict=False):
-        for what, (belongs, look) in looks.items():
-            dots = [
-                (one.record.trial, one.probability)
-                for one in made
-                if one.kind == kind and belongs(one.credit)
-            ]
-            if dots:
-                size = 3.5 if score.count < 300 else 2
-                (sheet.key[what],) = axes.plot(*np.array(dots).T, linestyle="", markersize=size, **look)
+        dots = np.array([(time.of_record(f.record), f.probability, f.credit) for f in made if f.kind == kind])
+        right, wrong = dots[:, 2] == 1, dots[:, 2] == 0
+        for what, some in (
+            ("predicted", right),
+            ("not predicted", wrong),
+            ("no favourite", ~(right | wrong)),
+        ):
+            sheet.mark(axes, what, *dots[some, :2].T, markersize=3.8 if score.count < 300 else 2)
         sheet.key["blind guess"] = axes.axhline(
             score.guess, color=GREY, linestyle="--", linewidth=0.8, zorder=1
         )
