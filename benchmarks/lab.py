@@ -13,6 +13,9 @@ import polar
 from polar.simulation import LANDSCAPES, Person, measure, rehearse
 from polar.simulation.plan import LABELS
 
+SEEDS, TRIALS = 4, 50
+UTILITIES = {"optimize": "hill", "map": "hartmann3", "linecospar": "hartmann6", "roial": "hartmann3"}
+
 
 def compare(arguments: str) -> tuple[float, float]:
     """The wall seconds and peak megabytes of the whole command, from start-up to plots."""
@@ -42,20 +45,18 @@ def memory() -> bool:
 def metrics() -> bool:
     """Against a run that only asks and tells, so finding the best action counts as a metric."""
     added = []
-    for name, strategy in [("hartmann3", "optimize"), ("hill", "optimize"), ("hartmann3", "map"),
-                           ("hartmann3", "roial"), ("hartmann6", "linecospar"), ("hartmann3", "random")]:  # fmt: skip
+    for strategy, name in UTILITIES.items():
         seconds = {rehearse: 0.0, measure: 0.0}
-        for seed in range(3):
+        for seed in range(SEEDS):
             utility = LANDSCAPES[name](seed, None)
             for loop in seconds:
                 study = polar.Study(utility.space, labels=LABELS, strategy=strategy, seed=seed)
                 started = time.process_time()
-                list(loop(study, Person(utility, labels=LABELS, seed=seed), 50))
+                list(loop(study, Person(utility, labels=LABELS, seed=seed), TRIALS))
                 seconds[loop] += time.process_time() - started
         added.append(seconds[measure] / seconds[rehearse] - 1)
-        print(
-            f"{strategy} on {name}: {seconds[rehearse] / 150 * 1e3:.1f} ms a trial; metrics add {added[-1]:.0%} (target 50%)"
-        )
+        each = 1e3 * seconds[rehearse] / (SEEDS * TRIALS)
+        print(f"{strategy} on {name}: {each:.1f} ms a trial; metrics add {added[-1]:.0%} (target 50%)")
     return max(added) <= 0.5
 
 

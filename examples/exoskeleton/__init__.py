@@ -1,4 +1,4 @@
-"""The gait parameters of the Atalante exoskeleton, with a sketch of each gait. Nothing is simulated."""
+"""The gait parameters of the Atalante exoskeleton, with a sketch of each gait but no physics."""
 
 from examples.exoskeleton.picture import clip
 

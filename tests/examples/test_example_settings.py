@@ -1,9 +1,11 @@
 import importlib
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
+from needs import require
 
 import examples
 from examples.exoskeleton.picture import clip
@@ -29,7 +31,7 @@ def test_steps_fit_their_ranges(file):
 @pytest.mark.parametrize("robot", ["barrier", "walking"])
 def test_corners_of_the_space_simulate_to_a_utility_in_range(robot):
     if robot == "walking":
-        pytest.importorskip("mujoco", reason="the walking example needs MuJoCo, which is an optional extra")
+        require(find_spec("mujoco"), "needs the walking extra")
     simulation = importlib.import_module(f"examples.{robot}.simulation")
     space = parameters(f"{robot}/settings.toml")
     rng = np.random.default_rng(0)

@@ -1,10 +1,13 @@
+# ruff: noqa: E402  (the imports wait until MuJoCo is known to be there)
 import io
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
+from needs import require
 from PIL import Image, ImageSequence
 
-pytest.importorskip("mujoco", reason="the walking example needs MuJoCo, which is an optional extra")
+require(find_spec("mujoco"), "needs the walking extra")
 
 import mujoco
 

@@ -23,12 +23,9 @@ LINE = {
 }
 
 
-def rows(table, timed=False):
-    with table.open(newline="", encoding="utf-8") as file:
-        return [
-            {k: v for k, v in row.items() if timed or not k.endswith("seconds")}
-            for row in csv.DictReader(file)
-        ]
+def rows(table):
+    with table.open(newline="", encoding="utf-8-sig") as file:
+        return [{k: v for k, v in row.items() if not k.endswith("seconds")} for row in csv.DictReader(file)]
 
 
 def test_the_table_is_tidy_and_the_curves_summarise_it(tmp_path):
@@ -123,6 +120,13 @@ def test_a_bad_specification_is_refused_before_anything_runs(tmp_path, given, me
     with pytest.raises(polar.PolarError, match=message):
         compare(**given, out=tmp_path / "results")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_label_stays_text_and_a_negative_number_a_number(tmp_path):
+    vary = {"avoid": ["=1+1"], "caution": [-0.5]}
+    results = compare("forrester", labels=["=1+1", "ok"], vary=vary, seeds=1, trials=1, jobs=1, out=tmp_path)
+    (row,) = rows(results.table)
+    assert (row["avoid"], row["caution"]) == ("'=1+1", "-0.5")
 
 
 def test_someone_elses_table_is_not_overwritten(tmp_path):

@@ -20,7 +20,7 @@ from polar.simulation.metrics import PROBES
 from polar.simulation.person import Person
 from polar.simulation.sources import Source
 from polar.simulation.traits import Traits
-from polar.space import Space
+from polar.space import Space, Value
 from polar.study import Study
 
 LABELS = ("very bad", "bad", "ok", "good", "very good")
@@ -82,8 +82,8 @@ class Plan(Checked):
         options["model"] = asdict(model) | _under("model", varied)
         settings = Settings.of(space, options | {"seed": 0})
         _check_length(settings, self.trials)
-        shown = {"utility": source.name} if "utility" in self.vary else {}
-        shown |= {key: _text(value) for key, value in varied.items()}
+        shown: dict[str, Value] = {"utility": source.name} if "utility" in self.vary else {}
+        shown |= {key: v if isinstance(v, int | float) else _text(v) for key, v in varied.items()}
         traits = Traits(**asdict(person) | _under("person", varied))
         return Setup(shown, source, settings, traits, tuple(self.earlier), self.trials, self.probes)
 
@@ -92,7 +92,7 @@ class Plan(Checked):
 class Setup:
     """One setting of a comparison: all that a run needs but its seed."""
 
-    varied: dict[str, str]
+    varied: dict[str, Value]
     source: Source
     settings: Settings
     traits: Traits
@@ -103,7 +103,7 @@ class Setup:
     @property
     def name(self) -> str:
         bare = ("utility", "strategy", "feedback")
-        parts = [value if key in bare else f"{key}={value}" for key, value in self.varied.items()]
+        parts = [str(value) if key in bare else f"{key}={value}" for key, value in self.varied.items()]
         return ", ".join(parts) or self.settings.strategy
 
     def begin(self, seed: int, path: str | PathLike[str] | None = None) -> tuple[Study, Person]:

@@ -1,7 +1,7 @@
 """The folder of a comparison: one file for each finished run, and the tables made from them."""
 
-import csv
 import io
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,11 @@ import numpy as np
 
 from polar.arrays import Floats
 from polar.errors import FileError
-from polar.formats.atomic import replacing, write_atomic
+from polar.formats.atomic import write_atomic
+from polar.formats.tables.write import write_table
 from polar.simulation.metrics import METRICS
 from polar.simulation.plan import Setup
+from polar.space import Value
 
 
 @dataclass(frozen=True)
@@ -72,19 +74,17 @@ class Folder:
 
     def tabulate(self) -> Results:
         """Writes the table of the runs that have finished."""
-        with replacing(self.table) as file:
-            for text in self._table():
-                file.write(text.encode())
+        write_table(self.table, self._rows(), "results")
         curves = (self._curves(setup) for setup in self._homes)
         return Results(self.table, {one.setting: one for one in curves if one.runs})
 
-    def _table(self) -> Iterator[str]:
-        yield _csv([["setting", *_columns(next(iter(self._homes))), "seed", "trial", *METRICS]])
+    def _rows(self) -> Iterator[list[Value | None]]:
+        yield ["setting", *_columns(next(iter(self._homes))), "seed", "trial", *METRICS]
         for setup in self._homes:
             names = [setup.name, *_columns(setup).values()]
             for seed, run in self.runs(setup):
-                cells = [["" if np.isnan(x) else f"{x:.10g}" for x in row] for row in run]
-                yield _csv([[*names, seed, trial + 1, *row] for trial, row in enumerate(cells)])
+                for trial, row in enumerate(run.round(10).tolist(), 1):
+                    yield [*names, seed, trial, *(None if math.isnan(x) else x for x in row)]
 
     def _curves(self, setup: Setup) -> Curves:
         count, margin, within = 0, setup.settings.margin, np.zeros(setup.trials)
@@ -99,11 +99,5 @@ class Folder:
         return Curves(setup.name, count, means, errors, margin, within / max(count, 1))
 
 
-def _columns(setup: Setup) -> dict[str, str]:
+def _columns(setup: Setup) -> dict[str, Value]:
     return {"utility": setup.source.name, "strategy": setup.settings.strategy} | setup.varied
-
-
-def _csv(rows: list[list[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(rows)
-    return buffer.getvalue()

@@ -1,0 +1,4 @@
+from examples.barrier.task import BARRIER
+from examples.tuning import tune
+
+tune("barrier", BARRIER)

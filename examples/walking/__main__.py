@@ -1,0 +1,4 @@
+from examples.tuning import tune
+from examples.walking.task import WALKING
+
+tune("walking", WALKING)
