@@ -61,14 +61,16 @@ def click(page: Page, twin: polar.Study) -> tuple[float, float]:
     target = page.get_by_role(
         "button", name="Better" if answer.mentioned[0] in question.actions else "Worse", exact=True
     )
-    target.wait_for()
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
     page.wait_for_timeout(300)  # a person's pause
     start = time.perf_counter()
     twin.tell(answer)
     twin.ask()
     bare = 1000 * (time.perf_counter() - start)
     page.evaluate(STOPWATCH)
-    target.click()
+    page.mouse.down()
+    page.mouse.up()
     return page.evaluate("elapsed"), bare
 
 

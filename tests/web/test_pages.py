@@ -89,8 +89,9 @@ def test_a_whole_study_through_both_pages_survives_a_kill(command, visit, make_s
     assert "cadence" in download.value.path().read_text(encoding="utf-8")
 
 
-def test_the_operator_needs_only_a_keyboard(api, visit, study):
-    page = visit(api.url)
+def test_the_operator_needs_only_a_keyboard(serving, visit, make_study):
+    study = make_study(start={"length": 0.101, "cadence": 7064})
+    page = visit(serving(study).url)
     run_trial(page, 1)
     key(page, "1")
     shows(page, "was rated bad", "#trial")
@@ -105,7 +106,9 @@ def test_the_operator_needs_only_a_keyboard(api, visit, study):
 
     shows(page, "Send to robot")
     key(page, "A")
-    page.keyboard.type("0.141\t7078\n")
+    page.keyboard.type("0.141")
+    page.keyboard.press("Tab")
+    page.keyboard.type("7078\n")
     shows(page, "Your own action", "#trial")
     run_trial(page, 2)
     key(page, "3")

@@ -147,7 +147,8 @@ def test_a_failing_hook_shows_its_output_and_waits_for_the_operator(serving, stu
     )
     api = serving(study, hook=hook, auto=True)
     state = settled(api)
-    assert state["robot"]["trouble"] == {"cause": "The hook failed with exit code 3.", "output": "no link\n"}
+    cause = "The hook failed with exit code 3."
+    assert state["robot"]["trouble"] == {"cause": cause, "output": "no link\n", "trial": 1}
     assert (api.robot.next(0.3), study.answers) == (None, [])
     api.ok("send", **api.turn, sent=1)
     state = settled(api)
@@ -161,6 +162,7 @@ def test_a_slow_hook_blocks_the_next_send_and_is_stopped(serving, study):
     assert "still running" in api.post("send", **api.turn).json["error"]
     trouble = settled(api)["robot"]["trouble"]
     assert "1.5 s" in trouble["cause"]
+    assert (trouble["trial"], api.turn["trial"]) == (1, 2)
     with pytest.raises(ProcessLookupError):
         os.kill(int(trouble["output"]), 0)
 

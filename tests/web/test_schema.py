@@ -6,7 +6,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-SLOW = ("/api/status", "/api/plots", "/api/report", "/api/export")  # other tests make these, once each
+SLOW = ("/api/status", "/api/plots", "/api/report", "/api/export")  # and take nothing but a name from a list
 
 
 def test_no_request_is_a_server_error(api):
@@ -24,8 +24,8 @@ def exercise(api, operation):
     def check(case):
         # Random numbers would nearly all be refused as stale, before they reach anything else.
         state = api.state
-        if state["question"] and "answer" in operation.path:
-            api.run() if state["question"]["stage"] == "ready" else None
+        if "answer" in operation.path and state["question"] and state["question"]["stage"] == "ready":
+            api.run()
         current = {"wait": 0, "revision": state["revision"]} | (api.turn if state["question"] else {})
         for part in (case.body, case.query):
             if isinstance(part, dict):

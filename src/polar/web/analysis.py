@@ -53,7 +53,7 @@ JOBS: dict[str, Callable[..., bytes]] = {
 
 def main() -> None:
     if sys.platform != "win32":
-        os.nice(19)
+        os.nice(10)
     opened, replies = lru_cache(1)(Study.open), sys.stdout.buffer
 
     @lru_cache(16)

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from polar.errors import FileError, PolarError
+from polar.errors import FileError, PolarError, StateError
 from polar.study import Study
 
 
@@ -18,6 +18,7 @@ class Analyst:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._stopped = False
         self._turn = asyncio.Lock()  # a queue of requests must not use up the threads that answers need
 
     async def make(self, study: Study, job: str, *arguments: object) -> bytes:
@@ -26,10 +27,12 @@ class Analyst:
             return await asyncio.to_thread(self._make, study, job, arguments)
 
     def _make(self, study: Study, job: str, arguments: tuple[object, ...]) -> bytes:
+        if self._stopped:
+            raise StateError("the server is stopping")
         if self._process is None or self._process.poll() is not None:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "polar.web.analysis"],
-                stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True,
+                stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0,  # out of reach of Ctrl-C
             )  # fmt: skip
         requests, replies = self._process.stdin, self._process.stdout
         assert requests
@@ -48,6 +51,11 @@ class Analyst:
         if isinstance(reply, PolarError):
             raise reply
         return reply
+
+    def stop(self) -> None:
+        """Closes for good, so that a queued request does not start another process."""
+        self._stopped = True
+        self.close()
 
     def close(self) -> None:
         if process := self._process:

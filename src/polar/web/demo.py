@@ -28,7 +28,7 @@ def colour_demo(port: int = 8000) -> None:
             remembered=0,
         ) as study,
     ):
-        print("Choose the colour that you like better, about 15 times. The page shows your favourite so far.")
+        print("Open the operator's link, and keep choosing the colour that you like better.")
         serve(study, port=port, auto=True, draw=swatch, ready=_paint)
 
 

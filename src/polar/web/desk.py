@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from polar.errors import PolarError, SafetyError, StaleQuestionError, StateError
 from polar.feedback import Failure
@@ -149,7 +150,7 @@ class Desk:
             try:
                 self._release(progress)
             except SafetyError as error:
-                robot.trouble = Trouble("The action was not sent.", str(error))
+                robot.trouble = Trouble("The action was not sent.", str(error), progress.current.number)
             return self._progress(progress.question.id)
         return progress
 
@@ -172,7 +173,7 @@ class Desk:
             robot = self.robot
             robot.busy = False
             if trouble:
-                robot.pending, robot.trouble = None, trouble
+                robot.pending, robot.trouble = None, replace(trouble, trial=release.trial)
             elif robot.hook and robot.hook.runs_trial and robot.pending == release:
                 with suppress(PolarError):  # then the trial stays as sent, for the operator to report
                     self.ran(Ran(question=release.question, trial=release.trial))

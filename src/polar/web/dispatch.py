@@ -69,7 +69,7 @@ class Dispatcher:
             for file in self.files:
                 file.write(release.action, release.model_dump(exclude={"action", "parameters"}))
         except FileError as error:
-            self.trouble = Trouble("The robot's file could not be written.", str(error))
+            self.trouble = Trouble("The robot's file could not be written.", str(error), release.trial)
             return
         self.pending = release
         if hook := self.hook:

@@ -25,6 +25,7 @@ class Trouble:
 
     cause: str
     output: str = ""
+    trial: int | None = None  # a slow hook may fail after the operator has moved on
 
 
 @dataclass(frozen=True)

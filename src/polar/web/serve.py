@@ -116,7 +116,7 @@ def running(
             yield Server(urls, site.links, tokens)
         finally:
             robot.auto, server.should_exit = False, True
-            for end in (stop.set, desk.operator.close, desk.participant.close, site.analyst.close):
+            for end in (stop.set, desk.operator.close, desk.participant.close, site.analyst.stop):
                 end()
             serving.join()
             watching.join()

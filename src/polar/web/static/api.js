@@ -62,11 +62,13 @@ export class Live {
   }
 
   async #follow(path) {
-    for (let connected = false; ; ) {
+    for (let connected = false; ;) {
       const after = this.view?.version ?? 0;
       let view;
       try {
-        view = await get(`${path}?after=${after}&wait=${connected ? WAIT_SECONDS : 0}`, { seconds: WAIT_SECONDS + 3 });
+        view = await get(`${path}?after=${after}&wait=${connected ? WAIT_SECONDS : 0}`, {
+          seconds: WAIT_SECONDS + 3,
+        });
       } catch (error) {
         const refused = error.status === 401 || error.status === 403;
         showConnection(refused ? error.message : "Connection lost. Saved answers are safe. Trying again…");

@@ -7,8 +7,13 @@ export const digit = (place, active = true) => (active && place < 9 ? String(pla
 /** With `active`, the keys 1 to 9 choose. */
 export function choices(prompt, choose, active) {
   if (prompt.kind === "ranking") return ranking(prompt, choose, active);
-  return h(`div.choices.${prompt.kind}`, { role: "group", "aria-label": prompt.text },
-    prompt.options.map(({ text, answer }, place) => button(text, () => choose(answer), { key: digit(place, active) })));
+  return h(
+    `div.choices.${prompt.kind}`,
+    { role: "group", "aria-label": prompt.text },
+    prompt.options.map(({ text, answer }, place) =>
+      button(text, () => choose(answer), { key: digit(place, active) }),
+    ),
+  );
 }
 
 function ranking(prompt, choose, active) {
@@ -24,6 +29,7 @@ function ranking(prompt, choose, active) {
     if (order.length === buttons.length) choose({ kind: "ranking", trials: order });
   };
   const buttons = prompt.trials.map((trial, place) =>
-    button(`Trial ${trial}`, () => toggle(trial), { key: digit(place, active), "aria-pressed": "false" }));
+    button(`Trial ${trial}`, () => toggle(trial), { key: digit(place, active), "aria-pressed": "false" }),
+  );
   return h("div.choices.ranking", { role: "group", "aria-label": prompt.text }, buttons);
 }

@@ -21,8 +21,14 @@ export function h(selector, ...children) {
 
 /** `key` is its shortcut, such as "u" or "Shift+2". */
 export function button(text, onclick, { key, look = "", ...attributes } = {}) {
-  const shortcut = key && h("kbd", { "aria-hidden": "true" }, key.replace("Control", "Ctrl").replace("Shift+", "⇧"));
-  return h(`button.${look}`, { type: "button", onclick, "aria-keyshortcuts": key, ...attributes }, h("span", text), shortcut);
+  const shortcut =
+    key && h("kbd", { "aria-hidden": "true" }, key.replace("Control", "Ctrl").replace("Shift+", "⇧"));
+  return h(
+    `button.${look}`,
+    { type: "button", onclick, "aria-keyshortcuts": key, ...attributes },
+    h("span", text),
+    shortcut,
+  );
 }
 
 const painted = new WeakMap();
@@ -53,16 +59,20 @@ export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!
 
 // The next question appears between the two halves of a double click, and must not get the second.
 let lastTap = { timeStamp: -Infinity };
-addEventListener("click", (event) => {
-  if (!event.detail || !event.target.closest("button")) return;
-  const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < 30;
-  const doubleTap = event.pointerType !== "mouse" && near && event.timeStamp - lastTap.timeStamp < 400;
-  lastTap = event;
-  if (event.detail > 1 || doubleTap) {
-    event.stopPropagation();
-    event.preventDefault();
-  }
-}, true);
+addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !event.target.closest("button")) return;
+    const near = Math.hypot(event.clientX - lastTap.clientX, event.clientY - lastTap.clientY) < 30;
+    const doubleTap = event.pointerType !== "mouse" && near && event.timeStamp - lastTap.timeStamp < 400;
+    lastTap = event;
+    if (event.detail > 1 || doubleTap) {
+      event.stopPropagation();
+      event.preventDefault();
+    }
+  },
+  true,
+);
 
 addEventListener("keydown", (event) => {
   if (event.target.closest("input, textarea, select") || event.altKey) return;

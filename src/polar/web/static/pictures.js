@@ -29,7 +29,10 @@ export function picture(media, study, prefix = "") {
 function fresh(media, key, prefix) {
   const text = `Trial ${media.trial}`;
   const element = media.media_type.startsWith("video/")
-    ? Object.assign(h("video", { controls: true, autoplay: true, loop: true, playsinline: true, "aria-label": text }), { muted: true })
+    ? Object.assign(
+        h("video", { controls: true, autoplay: true, loop: true, playsinline: true, "aria-label": text }),
+        { muted: true },
+      )
     : h("img", { alt: text });
   load(element, `${prefix}media/${media.trial}`).catch(() => kept.delete(key));
   return element;
@@ -44,9 +47,11 @@ export function gallery(prompt, media, study, { prefix, choose }) {
     const option = prompt.options?.find(({ answer }) => answer.winner === trial && !answer.strong);
     const tappable = option && element.tagName === "IMG";
     const onclick = () => choose(option.answer);
-    return h("figure",
+    return h(
+      "figure",
       tappable ? h("button", { type: "button", tabindex: -1, onclick }, element) : element,
-      h("figcaption", prompt.names[place]));
+      h("figcaption", prompt.names[place]),
+    );
   });
   return figures.some(Boolean) && h("div.gallery", figures);
 }

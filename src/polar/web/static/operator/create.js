@@ -7,37 +7,72 @@ const KINDS = { real: "Number", integer: "Whole number", levels: "List of number
 const GOALS = { optimize: "Find the best action", map: "Map how every action feels" };
 const PACES = { "1 1": "One at a time, against the last", "2 0": "In pairs" };
 
-const select = (options) => h("select", Object.entries(options).map(([value, text]) => h("option", { value }, text)));
+const select = (options) =>
+  h(
+    "select",
+    Object.entries(options).map(([value, text]) => h("option", { value }, text)),
+  );
 const number = (more) => h("input", { type: "number", step: "any", ...more });
-const items = (text, separator = ",") => text.split(separator).map((item) => item.trim()).filter(Boolean);
+const items = (text, separator = ",") =>
+  text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
 const numberIn = (input) => (input.value === "" || input.disabled ? undefined : Number(input.value));
 
 function parameterRow(remove) {
   const [name, kind, unit] = [h("input", { required: true }), select(KINDS), h("input")];
   const [low, high] = [number({ required: true }), number({ required: true })];
-  const [step, largest, start] = [number({ placeholder: "any" }), number({ placeholder: "any" }), h("input", { placeholder: "none" })];
+  const [step, largest, start] = [
+    number({ placeholder: "any" }),
+    number({ placeholder: "any" }),
+    h("input", { placeholder: "none" }),
+  ];
   const values = h("input", { required: true, placeholder: "separated by commas" });
   const log = h("input", { type: "checkbox" });
   const adapt = () => {
     const listed = kind.value === "levels" || kind.value === "choice";
-    const unused = [...(listed ? [low, high, step] : [values]), ...(kind.value === "choice" ? [largest, log] : [])];
-    for (const input of [low, high, step, values, largest, log]) input.closest("label").hidden = input.disabled = unused.includes(input);
+    const unused = [
+      ...(listed ? [low, high, step] : [values]),
+      ...(kind.value === "choice" ? [largest, log] : []),
+    ];
+    for (const input of [low, high, step, values, largest, log])
+      input.closest("label").hidden = input.disabled = unused.includes(input);
   };
-  const element = h("fieldset.parameter", { "aria-label": "Parameter" },
-    field("Parameter", name), field("Kind", kind), field("Low", low), field("High", high), field("Step", step),
-    field("Values", values), field("Unit", unit), field("Largest change", largest), field("Safe start", start),
-    h("div.row", h("label.check", log, "Log scale"), button("Remove", remove, { look: "small.last" })));
+  const element = h(
+    "fieldset.parameter",
+    { "aria-label": "Parameter" },
+    field("Parameter", name),
+    field("Kind", kind),
+    field("Low", low),
+    field("High", high),
+    field("Step", step),
+    field("Values", values),
+    field("Unit", unit),
+    field("Largest change", largest),
+    field("Safe start", start),
+    h("div.row", h("label.check", log, "Log scale"), button("Remove", remove, { look: "small.last" })),
+  );
   values.closest("label").classList.add("wide");
   kind.addEventListener("change", adapt);
   adapt();
   const typed = (text) => (kind.value === "choice" || !Number.isFinite(Number(text)) ? text : Number(text));
   const read = () => ({
-    name: name.value.trim(), type: kind.value, unit: unit.value.trim(),
-    low: numberIn(low), high: numberIn(high), step: numberIn(step), max_change: numberIn(largest),
+    name: name.value.trim(),
+    type: kind.value,
+    unit: unit.value.trim(),
+    low: numberIn(low),
+    high: numberIn(high),
+    step: numberIn(step),
+    max_change: numberIn(largest),
     values: values.disabled ? undefined : items(values.value).map(typed),
     log: (log.checked && !log.disabled) || undefined,
   });
-  return { element, read, start: () => (start.value.trim() ? [[name.value.trim(), typed(start.value.trim())]] : []) };
+  return {
+    element,
+    read,
+    start: () => (start.value.trim() ? [[name.value.trim(), typed(start.value.trim())]] : []),
+  };
 }
 
 export function createForm(live) {
@@ -61,27 +96,48 @@ export function createForm(live) {
     const [fresh, remembered] = pace.value.split(" ").map(Number);
     const [rated, start] = [items(labels.value), [...rows].flatMap((row) => row.start())];
     return {
-      parameter: [...rows].map((row) => row.read()), strategy: goal.value, new: fresh, remembered,
-      labels: rated.length ? rated : null, start: start.length ? Object.fromEntries(start) : null,
+      parameter: [...rows].map((row) => row.read()),
+      strategy: goal.value,
+      new: fresh,
+      remembered,
+      labels: rated.length ? rated : null,
+      start: start.length ? Object.fromEntries(start) : null,
       feedback: ["preference", suggestions.checked && "suggestion", rated.length && "rating"].filter(Boolean),
       constraints: items(constraints.value, "\n"),
     };
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    live.write("study", { name: name.value.trim(), settings: settings() })
+    live
+      .write("study", { name: name.value.trim(), settings: settings() })
       .catch((error) => Object.assign(problem, { hidden: false, textContent: error.message }));
   };
   add();
-  return h("form.card", { onsubmit },
+  return h(
+    "form.card",
+    { onsubmit },
     h("h2", "New study"),
-    h("div.fields", field("Name", name, "Saved as NAME.polar in the server's folder."), field("Goal", goal), field("Trials", pace)),
-    h("h3", "What to tune"), list, h("div.row", more),
+    h(
+      "div.fields",
+      field("Name", name, "Saved as NAME.polar in the server's folder."),
+      field("Goal", goal),
+      field("Trials", pace),
+    ),
+    h("h3", "What to tune"),
+    list,
+    h("div.row", more),
     h("h3", "What to ask, and what to rule out"),
-    h("div.fields",
-      field("Labels for ratings", labels, "From worst to best, separated by commas. Leave empty for no ratings."),
-      field("Constraints", constraints, "One on each line. No proposal breaks them.")),
+    h(
+      "div.fields",
+      field(
+        "Labels for ratings",
+        labels,
+        "From worst to best, separated by commas. Leave empty for no ratings.",
+      ),
+      field("Constraints", constraints, "One on each line. No proposal breaks them."),
+    ),
     h("label.check", suggestions, "Ask for suggestions: more or less of a parameter"),
     problem,
-    h("div.row.end", h("button.primary", "Create study")));
+    h("div.row.end", h("button.primary", "Create study")),
+  );
 }

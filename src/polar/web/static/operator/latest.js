@@ -5,8 +5,8 @@ export function latest(work) {
   return async (...given) => {
     next = given;
     if (running) return;
-    for (running = true; next; ) {
-      await new Promise((resume) => setTimeout(resume, 30)); // lets the question reach the screen first
+    for (running = true; next;) {
+      await new Promise((resume) => setTimeout(resume, 80)); // lets the question reach the screen first
       const now = next;
       next = null;
       await work(...now).catch(console.warn);

@@ -11,7 +11,7 @@ import { refreshPlot } from "./plots.js";
 import { paintTrial } from "./trial.js";
 
 const shown = {}; // what the slower parts were last loaded for
-let rows = 10;
+let rows = 5;
 let delayed;
 
 const live = new Live("state", (view) => {
@@ -23,7 +23,10 @@ const live = new Live("state", (view) => {
   document.title = `${view.name} · POLAR`;
   byId("name").textContent = view.name;
   paint(byId("robot"), view.robot, () => badges(view.robot));
-  paint(byId("links"), [], () => [button("Participant link", participantLink), button("Download", () => downloads(live.view.name))]);
+  paint(byId("links"), [], () => [
+    button("Participant link", participantLink),
+    button("Download", () => downloads(live.view.name)),
+  ]);
   // A quick simulator would make the card flicker between two questions.
   clearTimeout(delayed);
   if (view.robot.auto && view.question?.stage === "sent") delayed = setTimeout(() => paintTrial(live), 400);

@@ -2,7 +2,8 @@
 
 import { button, h } from "../dom.js";
 
-export const field = (label, input, hint) => h("label.field", h("span", label), input, hint && h("small", hint));
+export const field = (label, input, hint) =>
+  h("label.field", h("span", label), input, hint && h("small", hint));
 
 /** `build(attempt)` gives the content. `attempt(work)` closes the dialog once `work` returns something truthy. */
 export function modal(title, build, { submit, action } = {}) {
@@ -18,9 +19,22 @@ export function modal(title, build, { submit, action } = {}) {
     event.preventDefault();
     attempt(action);
   };
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
-    h("form", { onsubmit }, h("h2", title), build(attempt), problem,
-      h("div.row.end", button(submit ? "Cancel" : "Close", () => dialog.close()), submit && h("button.primary", submit))));
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "form",
+      { onsubmit },
+      h("h2", title),
+      build(attempt),
+      problem,
+      h(
+        "div.row.end",
+        button(submit ? "Cancel" : "Close", () => dialog.close()),
+        submit && h("button.primary", submit),
+      ),
+    ),
+  );
   document.body.append(dialog);
   dialog.showModal();
   document.activeElement.select?.();

@@ -22,9 +22,16 @@ export async function participantLink() {
     modal("Participant's page", () => [
       !local && code,
       h("p", h("a", { href: participant, target: "_blank" }, participant)),
-      h("p.hint", local
-        ? ["This link works on this computer only. For a phone or tablet, start the server with ", h("code", "--host 0.0.0.0"), "."]
-        : "The link can only see and answer the open question."),
+      h(
+        "p.hint",
+        local
+          ? [
+              "This link works on this computer only. For a phone or tablet, start the server with ",
+              h("code", "--host 0.0.0.0"),
+              ".",
+            ]
+          : "The link can only see and answer the open question.",
+      ),
     ]);
   } catch (error) {
     toast(error.message);
@@ -34,11 +41,21 @@ export async function participantLink() {
 export function downloads(name) {
   const save = async (pressed, path, suffix) => {
     pressed.setAttribute("aria-busy", "true");
-    const blob = await request(path).then((response) => response.blob()).finally(() => pressed.removeAttribute("aria-busy"));
+    const blob = await request(path)
+      .then((response) => response.blob())
+      .finally(() => pressed.removeAttribute("aria-busy"));
     const link = h("a", { href: URL.createObjectURL(blob), download: `${name}.${suffix}` });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
   };
-  modal("Download", (attempt) => h("div.list", FILES.map(([label, path, suffix]) =>
-    button([label, h("span.unit", ` .${suffix}`)], ({ currentTarget }) => attempt(() => save(currentTarget, path, suffix))))));
+  modal("Download", (attempt) =>
+    h(
+      "div.list",
+      FILES.map(([label, path, suffix]) =>
+        button([label, h("span.unit", ` .${suffix}`)], ({ currentTarget }) =>
+          attempt(() => save(currentTarget, path, suffix)),
+        ),
+      ),
+    ),
+  );
 }

@@ -11,16 +11,24 @@ export const PURPOSES = {
   recorded: "Recorded",
 };
 
-export const text = (value, digits = 12) => String(typeof value === "number" ? Number(value.toPrecision(digits)) : value);
+export const text = (value, digits = 12) =>
+  String(typeof value === "number" ? Number(value.toPrecision(digits)) : value);
 
-export const quantity = (parameter, value, digits) => [h("b", text(value, digits)), parameter.unit && h("span.unit", ` ${parameter.unit}`)];
+export const quantity = (parameter, value, digits) => [
+  h("b", text(value, digits)),
+  parameter.unit && h("span.unit", ` ${parameter.unit}`),
+];
 
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
 export function change(parameter, value, before) {
   if (before === undefined || value === before) return h("span.same", before === undefined ? "" : "same");
   if (parameter.options) return h("span.changed", `was ${text(before)}`);
-  return h("span.changed", { title: `was ${text(before)}` }, `${value > before ? "▲ +" : "▼ −"}${text(Math.abs(value - before), 6)}`);
+  return h(
+    "span.changed",
+    { title: `was ${text(before)}` },
+    `${value > before ? "▲ +" : "▼ −"}${text(Math.abs(value - before), 6)}`,
+  );
 }
 
 /** The parameter's range, with a dot at `value`, a band between two others, and a ring at `ring`. */
@@ -30,8 +38,11 @@ export function track(parameter, value, band, ring) {
   const [low, high] = [parameter.low, parameter.high].map(scaled);
   const at = (number) => 100 * Math.min(1, Math.max(0, (scaled(number) - low) / (high - low)));
   const [from, to] = (band ?? []).map(at).sort((a, b) => a - b);
-  return h("div.track", { "aria-hidden": "true", title: `${text(parameter.low)} to ${text(parameter.high)}` },
+  return h(
+    "div.track",
+    { "aria-hidden": "true", title: `${text(parameter.low)} to ${text(parameter.high)}` },
     band && h("i.band", { style: { left: `${from}%`, width: `${to - from}%` } }),
     ring !== undefined && h("i.ring", { style: { left: `${at(ring)}%` } }),
-    h("i.dot", { style: { left: `${at(value)}%` } }));
+    h("i.dot", { style: { left: `${at(value)}%` } }),
+  );
 }
