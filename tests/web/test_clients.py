@@ -84,6 +84,8 @@ def test_the_python_client_names_the_cause(serving, study):
     api = serving(study, auto=True)
     with pytest.raises(RefusedError, match="did you mean 'length'"):
         api.robot.ran(api.robot.next(5), {"lenght": 0.12})
+    with pytest.raises(RefusedError, match="at most 1 MB"):
+        api.robot.failed(api.robot.next(5), "x" * 20_000_000)
     api.stop()
     with pytest.raises(ConnectionError, match=api.url):
         api.robot.next(0)

@@ -1,6 +1,8 @@
 """Checks each request before its body is read."""
 
+import asyncio
 import re
+from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -14,6 +16,7 @@ _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::\d+)?")
 _PUBLIC = re.compile(r"/(participant|openapi\.json|static/[\w./-]+)?")  # the same for every study
 _PARTICIPANT = re.compile(r"/api/participant/(state|answer|media/\d+)")
 _UPLOAD_BYTES = limits.MEDIA_BYTES * 4 // 3 + 1000  # as Base64
+_DISCARD_SECONDS = 10
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; "
@@ -56,7 +59,7 @@ class Guard:
             self._check(scope["method"], scope["path"], headers)
             check_size(int(headers.get("content-length", 0)))
         except HTTPException as error:
-            await http_refusal(error)(scope, receive, with_headers)
+            await _turn_away(error, receive, with_headers)
         else:
             await self.app(scope, counted, with_headers)
 
@@ -83,3 +86,15 @@ class Guard:
             and headers.get("content-type", "").split(";")[0].strip().lower() != "application/json"
         ):
             raise HTTPException(415, "send JSON, with Content-Type: application/json")
+
+
+async def _turn_away(error: HTTPException, receive: Receive, send: Send) -> None:
+    """Answers at once, then discards the body: a client that is cut off while sending sees only a reset."""
+    refusal = http_refusal(error)
+    await send({"type": "http.response.start", "status": refusal.status_code, "headers": refusal.raw_headers})
+    await send({"type": "http.response.body", "body": refusal.body, "more_body": True})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_DISCARD_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})
