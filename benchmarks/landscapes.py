@@ -13,7 +13,7 @@ Shape = Callable[[Floats], Floats]
 Maker = Callable[[np.random.Generator], tuple[list[int], Shape]]
 
 
-def _distance(rng: np.random.Generator, peak: Floats, turn: float = 0.5, unevenness: float = 0.5) -> Shape:
+def distance_from(rng: np.random.Generator, peak: Floats, turn: float = 0.5, unevenness: float = 0.5) -> Shape:
     """Squared distance from a peak along skewed axes, scaled to a median of 1."""
     count = len(peak)
     axes = (np.eye(count) + turn * rng.normal(size=(count, count)) / count**0.5) * rng.lognormal(0, unevenness, count)
@@ -24,7 +24,7 @@ def _distance(rng: np.random.Generator, peak: Floats, turn: float = 0.5, unevenn
 def hill(count: int, size: int, on_bounds: float = 0.0, width: float = 0.8, turn: float = 0.5) -> Maker:
     def make(rng: np.random.Generator) -> tuple[list[int], Shape]:
         peak = np.where(rng.random(count) < on_bounds, rng.choice([-0.1, 1.1], count), rng.random(count))
-        distance = _distance(rng, peak, turn)
+        distance = distance_from(rng, peak, turn)
         return [size] * count, lambda x: np.exp(-distance(x) / width)
 
     return make
@@ -32,7 +32,7 @@ def hill(count: int, size: int, on_bounds: float = 0.0, width: float = 0.8, turn
 
 def peaks(count: int, size: int, width: float) -> Maker:
     def make(rng: np.random.Generator) -> tuple[list[int], Shape]:
-        bumps = [(height, _distance(rng, rng.uniform(0.05, 0.95, count), 0.2, 0.6)) for height in (1, 0.8, 0.55, 0.35)]
+        bumps = [(height, distance_from(rng, rng.uniform(0.05, 0.95, count), 0.2, 0.6)) for height in (1, 0.8, 0.55, 0.35)]
         return [size] * count, lambda x: sum(height * np.exp(-far(x) / width) for height, far in bumps)
 
     return make
@@ -70,12 +70,12 @@ def _ackley(x: Floats) -> Floats:
 
 def cliff(rng: np.random.Generator) -> tuple[list[int], Shape]:
     peak, normal = rng.uniform(0.2, 0.8, 4), rng.normal(size=4)
-    distance, normal = _distance(rng, peak), normal / np.linalg.norm(normal)
+    distance, normal = distance_from(rng, peak), normal / np.linalg.norm(normal)
     return [11] * 4, lambda x: np.exp(-distance(x)) * np.where((x - peak) @ normal > 0.08, 0.1, 1)
 
 
 def sparse(rng: np.random.Generator) -> tuple[list[int], Shape]:
-    matter, distance = rng.permutation(20)[:4], _distance(rng, rng.random(4))
+    matter, distance = rng.permutation(20)[:4], distance_from(rng, rng.random(4))
     return [7] * 20, lambda x: np.exp(-distance(x[..., matter]) / 0.8)
 
 

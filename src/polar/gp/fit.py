@@ -30,14 +30,9 @@ def fit(
     inputs: Floats,
     seen: Observations,
     inference: Literal["ep", "laplace"],
-    *,
-    implied: tuple[Floats, Observations] | None = None,
     last: Fit | None = None,
 ) -> Fit:
-    """`implied` are further inputs, and weak sites on all the inputs, which teach no hyperparameter.
-
-    `last` is only a cache: it saves learning the same hyperparameters again in a long study.
-    """
+    """`last` is only a cache: it saves learning the same hyperparameters again in a long study."""
     values, start, lesson = hyper.centre, None, b""
     if hyper.loadings.any() and len(seen) > _TEACHERS:
         teachers, rows = seen.subset(_teachers(len(seen)))
@@ -49,10 +44,6 @@ def fit(
         values, start = learn(hyper, inputs, seen)
     prior, rank = hyper.prior(values), RANK[inference]
     support = None if len(inputs) <= rank else inputs[spanning(prior, inputs, rank)]
-    if implied:
-        support = inputs if support is None else support
-        inputs, seen = np.vstack([inputs, implied[0]]), seen + implied[1]
-        start = start and (np.pad(start[0], (0, len(implied[1]))), np.pad(start[1], (0, len(implied[1]))))
     design, sites = Design(prior, inputs, seen.plus, seen.minus, support), hyper.sites(values, seen)
     process = propagate(design, sites, start) if inference == "ep" else laplace(design, sites)
     if not np.isfinite(process.weights).all():

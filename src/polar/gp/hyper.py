@@ -11,7 +11,7 @@ from polar.gp.likelihood import Link, Tilted
 from polar.gp.prior import Prior
 from polar.gp.process import Design, Process, Sites
 
-H = dict(rounds=6, het=0.0)
+H = dict(rounds=5)
 
 
 class Cut(IntEnum):
@@ -34,13 +34,9 @@ class Observations:
     upper: Ints
     noise: Ints
     guess: Floats
-    blur: Floats  # multiplies the noise
 
     def __len__(self) -> int:
         return len(self.plus)
-
-    def __add__(self, other: "Observations") -> "Observations":
-        return Observations(*map(np.append, vars(self).values(), vars(other).values()))
 
     def subset(self, chosen: Ints) -> tuple["Observations", Ints]:
         """The chosen sites, and the rows of the inputs that they now count from."""
@@ -101,7 +97,7 @@ class Hyperprior:
             seen.minus,
             cuts[seen.lower],
             cuts[seen.upper],
-            noises[seen.noise] * seen.blur,
+            noises[seen.noise],
             seen.guess,
             self.link,
             self.lapse,
@@ -131,10 +127,6 @@ def learn(hyper: Hyperprior, inputs: Floats, seen: Observations) -> tuple[Floats
         tau, nu, site = sweep(process, sites, DAMPING if round_ < 4 else 0.6)
         if round_ < 2:
             continue
-        if H["het"]:
-            level = design.prior.mean(inputs) + design.factor @ process.whitened
-            depth = level.max() - np.where(seen.minus < 0, level.max(), np.maximum(level[seen.plus], level[seen.minus]))
-            seen.blur[:] = np.sqrt(1 + H["het"] * depth**2)
         gradient, curvature = design.prior.sensitivities(
             inputs, design.smooth, process.weights, process.shrink
         )

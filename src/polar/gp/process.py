@@ -1,5 +1,6 @@
 """Conditioning the prior on Gaussian sites, and predicting anywhere."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -147,6 +148,16 @@ class View:
     def variance(self) -> Floats:
         total = self.process.prior.variance(self.inputs)
         return np.maximum(total - np.einsum("ij,ij->i", self._shrunk, self.cross), 1e-14 * total)
+
+    def __getitem__(self, rows: Ints | slice) -> "View":
+        part = copy(self)
+        vars(part).update({name: value[rows] for name, value in vars(self).items() if name != "process"})
+        return part
+
+    def versus(self, other: "View") -> tuple[Floats, Floats]:
+        """The mean and variance of each utility less that at the one input of `other`."""
+        variance = self.variance + other.variance - 2 * other.covariance(self)[0]
+        return self.mean - other.mean, np.maximum(variance, 1e-12 * other.variance)
 
     def covariance(self, other: "View") -> Floats:
         return self.process.prior.covariance(self.inputs, other.inputs) - self._shrunk @ other.cross.T

@@ -26,7 +26,6 @@ class FailureRisk:
             upper=np.where(safe, Cut.TOP, Cut.ZERO),
             noise=np.full(len(safe), Noise.LABEL),
             guess=np.full(len(safe), 0.5),
-            blur=np.ones(len(safe)),
         )
         self._fit = fit(self._hyperprior(), self._encoding(np.vstack([ran, failed])), seen, "ep")
 

@@ -14,7 +14,6 @@ from polar.model.beliefs import hyperprior
 from polar.model.earlier import Crowd
 from polar.model.encoding import Encoding
 from polar.model.observations import Scale, observe
-from polar.model.passed_over import passed_over
 from polar.model.posterior import Posterior
 from polar.settings import Settings
 
@@ -39,7 +38,7 @@ class Learner:
             points, seen, owners = observe(settings.space, scale, answers)
             hyper, inputs = hyperprior(model, encoding, scale, set(seen.noise.tolist())), encoding(points)
             try:
-                found = fit(hyper, inputs, seen, model.inference or "ep", implied=passed_over(encoding, points, seen) if encoding.hill else None, last=self._latest.fit if self._latest else None)
+                found = fit(hyper, inputs, seen, model.inference or "ep", self._latest.fit if self._latest else None)
             except (np.linalg.LinAlgError, FloatingPointError) as error:
                 warnings.warn(
                     f"the fit failed ({error}); using Laplace with typical hyperparameters", stacklevel=2

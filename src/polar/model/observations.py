@@ -65,6 +65,6 @@ def observe(space: Space, scale: Scale, answers: Sequence[Answer]) -> tuple[Floa
     plus_, minus_, lower_, upper_, noise_, owners = np.array(rows, int).reshape(-1, 6).T
     return (
         space.points(actions),
-        Observations(plus_, minus_, lower_, upper_, noise_, np.array(guesses), np.ones(len(guesses))),
+        Observations(plus_, minus_, lower_, upper_, noise_, np.array(guesses)),
         owners,
     )

@@ -148,7 +148,7 @@ class Posterior:
     def plausibility(self) -> Floats:
         """For each answer, the probability that all the others give to its least likely part."""
         lowest = np.ones(len(self.answers))
-        np.minimum.at(lowest, self.owners, np.exp(left_out(self.fit.process, self.fit.sites)[0].log[: len(self.owners)]))
+        np.minimum.at(lowest, self.owners, np.exp(left_out(self.fit.process, self.fit.sites)[0].log))
         return lowest
 
     def expecting(self, point: Floats, rivals: Floats) -> "Posterior":
