@@ -77,7 +77,10 @@ def save_clips(study: polar.Study, film: Film, folder: Path, prefix: str = "tria
 def _in_browser(study: polar.Study, film: Film, until: Until, port: int) -> None:
     """Plays the robot's part, through the same HTTP interface as a real one."""
     with running(study, port=port, auto=True) as server:
-        print(f"Judge each trial at {server.links.operator}", flush=True)
+        print(
+            f"Judge blind at {server.links.participant} or with the values at {server.links.operator}",
+            flush=True,
+        )
         robot = Robot(server.url)
         while not until():
             if (release := robot.next(wait=0.5)) and not until():

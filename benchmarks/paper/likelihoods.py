@@ -24,7 +24,7 @@ def figure() -> Figure:
                 for link, dashes in (("logistic", "-"), ("probit", "--")):
                     chance = interval_probability(link, lower, upper, utility, np.zeros_like(utility), noise)
                     axes.plot(utility, chance, dashes, color=colour, label=f"{link}, noise {noise}")
-            axes.set(title=title, xlabel=quantity)
+            axes.set(title=title, xlabel=quantity, xticks=np.linspace(-1, 1, 5))
         panels[0].set_ylabel("Probability")
         picture.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(NOISES))
     return picture

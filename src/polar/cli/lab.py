@@ -21,7 +21,7 @@ _PEOPLE = "exact, careful (the default) or noisy."
 PlanFile = Annotated[
     Path | None,
     typer.Argument(
-        metavar="[SETTINGS.toml]", help="A study's settings, and what to simulate.", show_default=False
+        metavar="SETTINGS.toml", help="A study's settings, and what to simulate.", show_default=False
     ),
 ]
 Trials = Annotated[int | None, typer.Option(help="Trials in each study.  [default: 50]")]

@@ -25,7 +25,7 @@ def draw(axes: Axes, curves: Curves, metric: str, label: str, colour: str, dashe
     )
     axes.fill_between(trials, mean - error, mean + error, color=colour, alpha=0.15, linewidth=0)
     axes.set(xlabel="Trial", ylabel=METRICS[metric])
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
 
 
 def plot(settings: Mapping[str, Curves], metric: str) -> Figure:
