@@ -109,12 +109,11 @@ class Desk:
             study, before = self._study, self.operator.view
             view, progress = before.model_copy(update={"question": None, "problem": None}), None
             try:
-                # Read first: a later write by another program then shows as a change that is still to come.
-                view.revision = study.revision
+                view.revision, view.labels = study.revision, list(study.settings.labels or ())
                 view.parameters = list(map(views.parameter_view, study.space))
-                view.labels = list(study.settings.labels or ())
-                progress = self._advance()
-                if study.revision != view.revision:
+                study.ask()
+                # Until the view belongs to one revision: another program may be writing too.
+                while progress is None or study.revision != view.revision:
                     view.revision = study.revision
                     progress = self._advance()
                 view.question = views.question_view(progress, study.settings)
