@@ -1,7 +1,7 @@
 """Array types, and the thread limit that all the maths runs under."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
@@ -34,11 +34,33 @@ def _thread_pools() -> Any:
     import scipy.linalg  # noqa: F401  (SciPy's BLAS has to be loaded to be found)
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
+class _ThreadLimit:
+    """OpenBLAS has one limit for the whole process, so only the last holder to leave may lift it."""
+
+    def __init__(self) -> None:
+        self._lock, self._holders = threading.Lock(), list[int]()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._first = _thread_pools().limit(limits=1)
+            elif threading.get_ident() not in self._holders:  # MKL has a limit for each thread
+                _thread_pools().limit(limits=1)
+            self._holders.append(threading.get_ident())
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders.remove(threading.get_ident())
+            if not self._holders:
+                self._first.restore_original_limits()
+
+
+_LIMIT = _ThreadLimit()
+
+
+def one_thread() -> AbstractContextManager[None]:
     """BLAS threads slow small matrices many times over, most of all when a core is busy."""
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        yield
+    return _LIMIT

@@ -1,7 +1,7 @@
 """The answers that a person can give."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, fields
+from dataclasses import KW_ONLY
 from typing import Any, ClassVar, Self
 
 from pydantic import StrictBool
@@ -20,13 +20,10 @@ class Answer(Checked):
     error = AnswerError
     kind: ClassVar[str]
 
-    def _parts(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
-
     @property
     def mentioned(self) -> list[Action]:
         """Every action that the answer names, the better one first."""
-        return [part for part in self._parts().values() if isinstance(part, dict)]
+        return [part for part in vars(self).values() if isinstance(part, dict)]
 
     @property
     def tried_actions(self) -> list[Action]:
@@ -34,9 +31,7 @@ class Answer(Checked):
         return self.mentioned
 
     def with_actions(self, change: Callable[[Action], Action]) -> Self:
-        return type(self)(
-            **{key: change(v) if isinstance(v, dict) else v for key, v in self._parts().items()}
-        )
+        return type(self)(**{key: change(v) if isinstance(v, dict) else v for key, v in vars(self).items()})
 
     def checked(self, space: Space, labels: Sequence[str] | None, known: Sequence[Action] = ()) -> Self:
         """A clean copy; see `Space.check`."""
@@ -44,12 +39,13 @@ class Answer(Checked):
             clean = self.with_actions(lambda action: space.check(action, known))
         except AnswerError as error:
             raise AnswerError(f"{self.kind}: {error}") from None
-        if len({tuple(action.values()) for action in clean.mentioned}) < len(clean.mentioned):
+        mentioned = clean.mentioned
+        if len({tuple(action.values()) for action in mentioned}) < len(mentioned):
             raise AnswerError(f"{self.kind}: an action cannot be compared with itself")
         return clean
 
     def as_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, **self._parts()}
+        return {"kind": self.kind, **vars(self)}
 
     @staticmethod
     def from_dict(given: Mapping[str, Any]) -> "Answer":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -82,13 +83,19 @@ class Hyperprior:
         """The table of cuts, and its derivatives by the hyperparameters that follow the noises."""
         own = values[self.split + 3 :]
         tie, width, gaps = np.exp(own[0]), np.exp(own[1]), np.exp(own[3:])
-        steps = np.tri(len(gaps) + 1, len(gaps), -1) * gaps
-        steps -= steps.sum(0) / len(steps)
+        steps = self._staircase * gaps
         table = np.concatenate([[-np.inf, np.inf, 0, tie, -tie, tie + width], own[2] + steps.sum(1)])
         slopes = np.zeros((len(table), len(own)))
         slopes[Cut.TIE : Cut.THRESHOLDS, 0], slopes[Cut.STRONG, 1] = (tie, -tie, tie), width
         slopes[Cut.THRESHOLDS :, 2], slopes[Cut.THRESHOLDS :, 3:] = 1, steps
         return table, slopes
+
+    @cached_property
+    def _staircase(self) -> Floats:
+        """How far each threshold moves from their mean as each gap widens."""
+        gaps = len(self.centre) - self.split - 6
+        below = np.tri(gaps + 1, gaps, -1)
+        return below - below.mean(0)
 
     def sites(self, values: Floats, seen: Observations) -> Sites:
         cuts, noises = self.cuts(values)[0], self.noises(values)

@@ -48,7 +48,7 @@ class Prior:
         total = self.smooth(first, second) if smooth is None else smooth.copy()
         if len(self.weight_stds):
             total += (self.basis(first) * self.weight_stds**2) @ self.basis(second).T
-        np.add(total, self.jitter, out=total, where=first[:, -1:] == second[:, -1])
+        total.flat[np.flatnonzero(first[:, -1:] == second[:, -1].copy())] += self.jitter
         return total
 
     def sensitivities(

@@ -59,7 +59,9 @@ class Design:
         self.features, self.offset = rows[plus] - rows[minus], mean[plus] - mean[minus]
         self.residual = np.zeros(len(plus))
         if support is not None:
-            whole = np.where(minus < 0, prior.variance(inputs)[plus], prior.apart(inputs[plus], inputs[minus]))
+            whole = np.where(
+                minus < 0, prior.variance(inputs)[plus], prior.apart(inputs[plus], inputs[minus])
+            )
             self.residual = np.maximum(whole - np.einsum("ij,ij->i", self.features, self.features), 0)
 
     @cached_property
@@ -95,9 +97,15 @@ class Process:
         precision = scaled.T @ scaled
         precision.flat[:: len(precision) + 1] += 1
         factor, failed = lapack.dpotrf(precision.T, lower=True)
-        self._root = _inverse(cholesky(precision) if failed else factor)  # root.T @ root: the covariance of w
-        self.whitened = self._root.T @ (self._root @ ((nu - tau * design.offset) @ design.features))
+        self._factor = cholesky(precision) if failed else factor
+        pull = (nu - tau * design.offset) @ design.features
+        self.whitened: Floats = lapack.dpotrs(self._factor, pull, lower=True)[0] if len(pull) else pull
         self.site_means = design.offset + design.features @ self.whitened
+
+    @cached_property
+    def _root(self) -> Floats:
+        """`root.T @ root` is the covariance of w."""
+        return _inverse(self._factor)
 
     @cached_property
     def site_variances(self) -> Floats:

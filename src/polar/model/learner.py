@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from polar.gp.fit import fit
 from polar.model.beliefs import hyperprior
 from polar.model.earlier import Crowd
 from polar.model.encoding import Encoding
-from polar.model.observations import Scale, observe
+from polar.model.observations import Observed, Scale, observed
 from polar.model.posterior import Posterior
 from polar.settings import Settings
 
@@ -24,6 +25,8 @@ class Learner:
         self._earlier = earlier
         self._latest: Posterior | None = None
         self._encoded: Encoding | None = None
+        self._observed: Observed | None = None
+        self._hyperprior = lru_cache(4)(hyperprior)
 
     def fit(self, settings: Settings, answers: Sequence[Answer]) -> Posterior:
         latest = self._latest
@@ -35,16 +38,19 @@ class Learner:
         with one_thread():
             encoding = self._encoding(settings)
             scale, model = Scale.of(settings.labels, answers), settings.resolved_model
-            points, seen, owners = observe(settings.space, scale, answers)
-            hyper, inputs = hyperprior(model, encoding, scale, set(seen.noise.tolist())), encoding(points)
+            self._observed = read = observed(settings.space, scale, answers, self._observed)
+            seen, inputs = read.sites, encoding(read.points)
+            hyper = self._hyperprior(model, encoding, scale, frozenset(seen.noise.tolist()))
             try:
-                found = fit(hyper, inputs, seen, model.inference or "ep", self._latest.fit if self._latest else None)
+                found = fit(
+                    hyper, inputs, seen, model.inference or "ep", self._latest.fit if self._latest else None
+                )
             except (np.linalg.LinAlgError, FloatingPointError) as error:
                 warnings.warn(
                     f"the fit failed ({error}); using Laplace with typical hyperparameters", stacklevel=2
                 )
                 found = fit(replace(hyper, loadings=hyper.loadings * 0), inputs, seen, "laplace")
-            return Posterior(settings, list(answers), scale, encoding, found, points, owners)
+            return Posterior(settings, read.answers, scale, encoding, found, read.points, read.owners)
 
     def _encoding(self, settings: Settings) -> Encoding:
         if self._encoded is None or self._encoded.space is not settings.space:

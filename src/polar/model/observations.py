@@ -47,24 +47,50 @@ class Scale:
                     yield winner, loser, Cut.TIE if self.ties else Cut.ZERO, upper, Noise.PREFERENCE, guess
 
 
-def observe(space: Space, scale: Scale, answers: Sequence[Answer]) -> tuple[Floats, Observations, Ints]:
-    """The distinct points that the answers speak of, the sites, and the answer behind each site."""
-    places: dict[tuple[object, ...], int] = {}
-    actions, rows, guesses = list[Action](), list[tuple[int, ...]](), list[float]()
+@dataclass(frozen=True)
+class Observed:
+    """Some answers, and their sites."""
+
+    space: Space
+    scale: Scale
+    answers: list[Answer]
+    places: dict[tuple[object, ...], int]  # an action's values -> its row of `points`
+    points: Floats  # the distinct ones that the answers speak of
+    rows: Floats  # for each site, the columns of `Observations` and then the answer behind it
+
+    @property
+    def sites(self) -> Observations:
+        plus, minus, lower, upper, noise = self.rows.T[:5].astype(int, order="C")
+        return Observations(plus, minus, lower, upper, noise, self.rows[:, 5].copy())
+
+    @property
+    def owners(self) -> Ints:
+        return self.rows[:, 6].astype(int)
+
+
+def observed(space: Space, scale: Scale, answers: Sequence[Answer], last: Observed | None = None) -> Observed:
+    """`last` is only a cache: it saves reading the answers that it shares with these again."""
+    answers = list(answers)
+    if not (last and (last.space, last.scale, last.answers) == (space, scale, answers[: len(last.answers)])):
+        last = Observed(space, scale, [], {}, np.empty((0, len(space))), np.empty((0, 7)))
+    places, actions, rows = dict(last.places), list[Action](), list[tuple[float, ...]]()
 
     def place(action: Action) -> int:
-        index = places.setdefault(tuple(action.values()), len(actions))
-        if index == len(actions):
+        if (key := tuple(action.values())) not in places:
+            places[key] = len(places)
             actions.append(action)
-        return index
+        return places[key]
 
-    for number, answer in enumerate(answers):
-        for plus, minus, lower, upper, noise, guess in scale.intervals(answer):
-            rows.append((place(plus), -1 if minus is None else place(minus), lower, upper, noise, number))
-            guesses.append(guess)
-    plus_, minus_, lower_, upper_, noise_, owners = np.array(rows, int).reshape(-1, 6).T
-    return (
-        space.points(actions),
-        Observations(plus_, minus_, lower_, upper_, noise_, np.array(guesses)),
-        owners,
+    for number in range(len(last.answers), len(answers)):
+        for plus, minus, *rest in scale.intervals(answers[number]):
+            rows.append((place(plus), -1 if minus is None else place(minus), *rest, number))
+    points = np.concatenate([last.points, space.points(actions)])
+    return Observed(
+        space, scale, answers, places, points, np.concatenate([last.rows, np.reshape(rows, (-1, 7))])
     )
+
+
+def observe(space: Space, scale: Scale, answers: Sequence[Answer]) -> tuple[Floats, Observations, Ints]:
+    """The distinct points that the answers speak of, the sites, and the answer behind each site."""
+    found = observed(space, scale, answers)
+    return found.points, found.sites, found.owners

@@ -23,6 +23,7 @@ from polar.errors import AnswerError, SettingsError, unknown
 Value = float | int | str | bool
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 ROUNDING = 1e-9  # share of a range that is put down to floating-point error
+_TABULATED = 10_000  # values up to which a grid is worked out once and then looked up
 
 
 class Parameter(Checked, ABC):
@@ -112,7 +113,7 @@ class Ordered(Parameter):
     def index(self, numbers: Floats) -> Floats:
         """Where the numbers lie on the grid, with fractions between its points."""
 
-    @property
+    @cached_property
     def span(self) -> float:
         """The range, in decades on a log scale."""
         return math.log10(self.high / self.low) if self.log else self.high - self.low
@@ -128,6 +129,8 @@ class Ordered(Parameter):
 
     def places(self, low: float, high: float) -> tuple[int, int]:
         """The first and last place on the grid between two numbers."""
+        if low <= self.low and high >= self.high:
+            return 0, int(self.size) - 1
         first, last = self.index(np.array([low, high]).clip(self.low, self.high))
         return math.ceil(first - ROUNDING), math.floor(last + ROUNDING)
 
@@ -187,6 +190,15 @@ class Stepped(Ordered):
         return (numbers - self.low) * ((self.size - 1) / (self.high - self.low))
 
     def at(self, indices: Floats) -> Floats:
+        if self.size > _TABULATED:
+            return self._computed(indices)
+        return self._table.take(indices.astype(int), mode="clip")
+
+    @cached_property
+    def _table(self) -> Floats:
+        return self._computed(np.arange(self.size, dtype=float))
+
+    def _computed(self, indices: Floats) -> Floats:
         numbers = self.low + indices * ((self.high - self.low) / (self.size - 1))
         decimals = 14 - math.ceil(math.log10(max(abs(self.low), abs(self.high))))
         if self.high - self.low > 1e-12:

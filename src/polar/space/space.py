@@ -122,11 +122,11 @@ class Space:
 
     def positions(self, points: Floats) -> Floats:
         """The points in the unit cube."""
-        return np.column_stack([parameter.positions(points[:, i]) for i, parameter in enumerate(self)])
+        return _columns([parameter.positions(points[:, i]) for i, parameter in enumerate(self)])
 
     def snap(self, positions: Floats) -> Floats:
         """The points on the grid nearest to these positions in the unit cube."""
-        return np.column_stack([parameter.snap(positions[:, i]) for i, parameter in enumerate(self)])
+        return _columns([parameter.snap(positions[:, i]) for i, parameter in enumerate(self)])
 
     def grid(self, most: int | None = None) -> Floats:
         """Every point, with the last parameter varying fastest; `most` thins each parameter's values."""
@@ -135,7 +135,7 @@ class Space:
     def draw(self, uniform: Floats, low: Floats | None = None, high: Floats | None = None) -> Floats:
         """Turn uniform draws into points of the grid, inside a box if one is given. Ignores constraints."""
         low, high = self.bounds[0] if low is None else low, self.bounds[1] if high is None else high
-        return np.column_stack([p.draw(uniform[:, i], low[i], high[i]) for i, p in enumerate(self)])
+        return _columns([p.draw(uniform[:, i], low[i], high[i]) for i, p in enumerate(self)])
 
     @cached_property
     def bounds(self) -> Floats:
@@ -190,6 +190,11 @@ class Space:
     def text(self, action: Mapping[str, Value]) -> str:
         """The action on one line, with units."""
         return ", ".join(f"{parameter.name} {parameter.text(action[parameter.name])}" for parameter in self)
+
+
+def _columns(columns: list[Floats]) -> Floats:
+    """`np.column_stack`, which costs several times as much for short columns."""
+    return np.array(columns, float).T.copy()
 
 
 def product(axes: Sequence[Floats]) -> Floats:

@@ -252,10 +252,9 @@ class Planner:
     def _remembered(self, new: Sequence[Action]) -> list[int]:
         trials, seen = list[int](), [*new, *self.state.failures]
         for number in reversed(self.state.cursor.memory):
-            if (
-                len(trials) < self.state.settings.remembered
-                and self.state.trials[number - 1].action not in seen
-            ):
+            if len(trials) == self.state.settings.remembered:
+                break
+            if self.state.trials[number - 1].action not in seen:
                 trials.insert(0, number)
                 seen += self.state.actions([number])
         return trials
