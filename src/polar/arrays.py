@@ -37,6 +37,12 @@ def _thread_pools() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _share_control() -> None:
+    """Once a thread has set a limit, threadpoolctl ignores other threads until that one ends a `with`."""
+    with _thread_pools().select(user_api=[]).limit():
+        pass
+
+
 class _ThreadLimit:
     """OpenBLAS has one limit for the whole process, so only the last holder to leave may lift it."""
 
@@ -47,8 +53,10 @@ class _ThreadLimit:
         with self._lock:
             if not self._holders:
                 self._first = _thread_pools().limit(limits=1)
+                _share_control()
             elif threading.get_ident() not in self._holders:  # MKL has a limit for each thread
                 _thread_pools().limit(limits=1)
+                _share_control()
             self._holders.append(threading.get_ident())
 
     def __exit__(self, *_: object) -> None:
@@ -56,6 +64,7 @@ class _ThreadLimit:
             self._holders.remove(threading.get_ident())
             if not self._holders:
                 self._first.restore_original_limits()
+                _share_control()
 
 
 _LIMIT = _ThreadLimit()

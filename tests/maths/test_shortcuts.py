@@ -7,6 +7,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import polar
+import polar.study  # loads every BLAS
 from polar.arrays import one_thread
 
 
@@ -23,16 +24,15 @@ def test_the_thread_limit_lasts_until_the_last_of_overlapping_threads_leaves():
             first_left.wait()
             seen.append(blas_threads())
 
-    with one_thread():  # loads every BLAS
-        pass
-    with threadpool_limits(2, "blas"):
-        before, thread = blas_threads(), threading.Thread(target=second)
-        with one_thread():
-            thread.start()
-            entered.wait()
-        first_left.set()
-        thread.join()
-        assert (seen, blas_threads()) == ([{1}], before)
+    original, thread = threadpool_limits(2, "blas"), threading.Thread(target=second)
+    with one_thread():
+        thread.start()
+        entered.wait()
+    first_left.set()
+    thread.join()
+    seen.append(blas_threads())
+    with original:  # puts back what the tests began with
+        assert seen == [{1}, {2}]
 
 
 @pytest.mark.parametrize("strategy", ["optimize", "linecospar"])

@@ -9,7 +9,7 @@ from polar.arrays import Floats
 
 @dataclass(frozen=True)
 class Prior:
-    """A row of inputs holds an action's coordinates, then its basis functions, then a tag that identifies it."""
+    """A row of inputs holds an action's coordinates, its basis functions, and a tag that identifies it."""
 
     lengthscales: Floats  # one for each coordinate
     amplitude: float

@@ -26,7 +26,7 @@ class Scale:
         return Scale(labels or (), any(isinstance(answer, Tie) for answer in answers), strong)
 
     def intervals(self, answer: Answer) -> Iterator[tuple[Action, Action | None, int, int, Noise, float]]:
-        """Plus, minus, lower cut, upper cut, noise and the chance of guessing it, for each site of an answer."""
+        """Plus, minus, lower cut, upper cut, noise and the chance of a guess, for each site of an answer."""
         guess = 1 / (2 + self.ties + 2 * self.strong)
         match answer:
             case Failure():
