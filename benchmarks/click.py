@@ -53,7 +53,7 @@ def answers_to(question: polar.Question) -> list[polar.Answer]:
     ]
 
 
-def click(page: Page, twin: polar.Study) -> tuple[float, float]:
+def click(page: Page, twin: polar.Study, pause: int) -> tuple[float, float]:
     """Milliseconds on the page, and for the same answer in Python on a copy of the study."""
     question = twin.ask()
     (answer,) = answers_to(question)
@@ -63,7 +63,7 @@ def click(page: Page, twin: polar.Study) -> tuple[float, float]:
     )
     box = target.bounding_box()
     page.mouse.move(box["x"] + 20, box["y"] + 20)
-    page.wait_for_timeout(300)  # a person's pause
+    page.wait_for_timeout(pause)
     start = time.perf_counter()
     twin.tell(answer)
     twin.ask()
@@ -74,8 +74,8 @@ def click(page: Page, twin: polar.Study) -> tuple[float, float]:
     return page.evaluate("elapsed"), bare
 
 
-def measure(page: Page, twin: polar.Study, title: str) -> bool:
-    shown, bare = np.array([click(page, twin) for _ in range(CLICKS)]).T
+def measure(page: Page, twin: polar.Study, title: str, pause: int) -> bool:
+    shown, bare = np.array([click(page, twin, pause) for _ in range(CLICKS)]).T
     added = np.percentile(shown - bare, [50, 90])
     print(f"{title:<20}{np.median(bare):>10.0f}{np.median(shown):>10.0f}{added[0]:>10.0f}{added[1]:>14.0f}")
     return bool(added[0] <= TARGET_MS)
@@ -101,9 +101,9 @@ def main(trials: int = 100) -> None:
                 page.get_by_alt_text("Effects plot").wait_for(timeout=120_000)
                 print(f"Medians of {CLICKS} clicks, from {trials} trials on, in ms")
                 print(f"{'':<20}{'tell, ask':>10}{'on screen':>10}{'added':>10}{'added, 90%':>14}")
-                met = [measure(page, twin, "as the page runs")]
+                met = [measure(page, twin, "a trial every 2 s", 2000)]
                 page.evaluate(KEEP_DRAWING)
-                met.append(measure(page, twin, "plots without pause"))
+                met.append(measure(page, twin, "plots without pause", 300))
                 print(f"{page.evaluate('drawn')} more plots were drawn during the second row.")
             finally:
                 server.terminate()
