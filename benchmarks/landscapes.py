@@ -13,10 +13,14 @@ Shape = Callable[[Floats], Floats]
 Maker = Callable[[np.random.Generator], tuple[list[int], Shape]]
 
 
-def distance_from(rng: np.random.Generator, peak: Floats, turn: float = 0.5, unevenness: float = 0.5) -> Shape:
+def distance_from(
+    rng: np.random.Generator, peak: Floats, turn: float = 0.5, unevenness: float = 0.5
+) -> Shape:
     """Squared distance from a peak along skewed axes, scaled to a median of 1."""
     count = len(peak)
-    axes = (np.eye(count) + turn * rng.normal(size=(count, count)) / count**0.5) * rng.lognormal(0, unevenness, count)
+    axes = (np.eye(count) + turn * rng.normal(size=(count, count)) / count**0.5) * rng.lognormal(
+        0, unevenness, count
+    )
     median = np.median((((rng.random((2000, count)) - peak) @ axes.T) ** 2).sum(1))
     return lambda x: (((x - peak) @ axes.T) ** 2).sum(-1) / median
 
@@ -32,7 +36,10 @@ def hill(count: int, size: int, on_bounds: float = 0.0, width: float = 0.8, turn
 
 def peaks(count: int, size: int, width: float) -> Maker:
     def make(rng: np.random.Generator) -> tuple[list[int], Shape]:
-        bumps = [(height, distance_from(rng, rng.uniform(0.05, 0.95, count), 0.2, 0.6)) for height in (1, 0.8, 0.55, 0.35)]
+        bumps = [
+            (height, distance_from(rng, rng.uniform(0.05, 0.95, count), 0.2, 0.6))
+            for height in (1, 0.8, 0.55, 0.35)
+        ]
         return [size] * count, lambda x: sum(height * np.exp(-far(x) / width) for height, far in bumps)
 
     return make

@@ -21,37 +21,45 @@ PREFERENCES = ["preference"]
 
 def hill(peak: Floats, seed: int, size: int = 11) -> Utility:
     """The seed sets the hill's shape. Its peak is moved to the grid."""
-    distance = distance_from(np.random.default_rng([1, seed]), np.rint(peak.clip(0, 1) * (size - 1)) / (size - 1))
+    distance = distance_from(
+        np.random.default_rng([1, seed]), np.rint(peak.clip(0, 1) * (size - 1)) / (size - 1)
+    )
     return on_grid([size] * len(peak), lambda x: np.exp(-distance(x) / 0.8))
 
 
-def _falls(seed: int) -> list[float]:
+def _falls(seed: int, reports_failures: bool) -> tuple[int, float]:
     rng = np.random.default_rng([2, seed])
     peak, normal = np.round(rng.uniform(0.2, 0.8, 4), 1), rng.normal(size=4)
     edge = 0.1 * np.linalg.norm(normal)
     utility = hill(peak, seed).failing(lambda points, _: (points / 10 - peak) @ normal > edge)
-    found = []
-    for reports_failures in (True, False):
-        study, falls = polar.Study(utility.space, feedback=PREFERENCES, seed=seed), 0
-        person = Person(utility, "noisy" if seed % 2 else "careful", seed=seed)
-        for _ in range(TRIALS):
-            question = study.ask()
-            answers, (action,) = person.answer(question), question.actions
-            fell = polar.Failure(action) in answers
-            falls += fell
-            if not reports_failures:
-                standing = [other for other in question.remembered if person.felt(other) > -np.inf]
-                lost = [polar.Preference(other, action) for other in standing]
-                won = [polar.Preference(action, other) for other in question.remembered if other not in standing]
-                answers = lost if fell else answers + won
-            study.tell(*answers)
-        found += [falls, regret(study, utility)]
-    return found
+    study, count = polar.Study(utility.space, feedback=PREFERENCES, seed=seed), 0
+    person = Person(utility, "noisy" if seed % 2 else "careful", seed=seed)
+    for _ in range(TRIALS):
+        question = study.ask()
+        answers, (action,) = person.answer(question), question.actions
+        fell = polar.Failure(action) in answers
+        count += fell
+        if fell and not reports_failures:
+            answers = [
+                polar.Preference(other, action)
+                for other in question.remembered
+                if person.felt(other) > -np.inf
+            ]
+        elif not reports_failures:
+            answers += [
+                polar.Preference(action, other)
+                for other in question.remembered
+                if person.felt(other) == -np.inf
+            ]
+        study.tell(*answers)
+    return count, regret(study, utility)
 
 
 def falls(seeds: int) -> bool:
     """A half-space of falls begins a tenth of a range from the optimum."""
-    ours, our_regret, theirs, their_regret = np.transpose(each(_falls, zip(range(seeds))))
+    (ours, our_regret), (theirs, their_regret) = (
+        np.transpose(each(_falls, [(seed, reports) for seed in range(seeds)])) for reports in (True, False)
+    )
     print(f"falls: {mean_and_error(ours)}; told only that they lost: {mean_and_error(theirs)}")
     print(f"  final regret {mean_and_error(our_regret)} against {mean_and_error(their_regret)}")
     return ours.mean() <= theirs.mean() / 2 and our_regret.mean() <= their_regret.mean()
@@ -83,9 +91,16 @@ def earlier(seeds: int) -> bool:
     strangers = [[crowds[(seed + 1 + k) % seeds][k] for k in range(5)] for seed in range(seeds)]
     cold, alike, unrelated, misled = (
         np.array(each(_started, [(seed, peaks[seed], people[seed], trials) for seed in range(seeds)]))
-        for people, trials in (([[]] * seeds, TRIALS), (crowds, 8), (strangers, TRIALS), (np.roll(np.array(crowds, object), 1, 0), TRIALS))
+        for people, trials in (
+            ([[]] * seeds, TRIALS),
+            (crowds, 8),
+            (strangers, TRIALS),
+            (np.roll(np.array(crowds, object), 1, 0), TRIALS),
+        )
     )
-    print(f"earlier people: alike, at trial 8 {mean_and_error(alike[:, 7])}; cold at 25 {mean_and_error(cold[:, 24])}")
+    print(
+        f"earlier people: alike, at trial 8 {mean_and_error(alike[:, 7])}; cold at 25 {mean_and_error(cold[:, 24])}"
+    )
     print(f"  unrelated, at the end {mean_and_error(unrelated[:, -1])}; cold {mean_and_error(cold[:, -1])}")
     print(f"  like each other but not this person, at the end {mean_and_error(misled[:, -1])}")
     return alike[:, 7].mean() <= cold[:, 24].mean() and unrelated[:, -1].mean() <= 1.2 * cold[:, -1].mean()
@@ -121,7 +136,9 @@ def stop(seeds: int) -> bool:
     for person in ("careful", "noisy"):
         trial, error = np.transpose(each(_stopped, [(seed, person) for seed in range(seeds)]))
         fired, right = np.isfinite(trial).sum(), (error <= 0.1).sum()
-        print(f"stop, {person}: fired in {fired} of {seeds}, at a median of trial {np.nanmedian(trial):.0f}; right in {right}")
+        print(
+            f"stop, {person}: fired in {fired} of {seeds}, at a median of trial {np.nanmedian(trial):.0f}; right in {right}"
+        )
         met &= right >= 0.8 * fired and (person == "noisy" or fired > seeds / 2)
     return met
 

@@ -10,6 +10,7 @@ from polar.gp import fit as fitting
 from polar.gp.ep import propagate
 from polar.gp.likelihood import tilted
 from polar.gp.process import Design
+from polar.model import Learner
 
 TOOLBOX = json.loads(Path(__file__).with_name("toolbox_posteriors.json").read_text())
 LABELS = ["bad", "ok", "good"]
@@ -23,7 +24,9 @@ KERNEL = np.exp(-0.5 * ((XS[:, None] - XS) / 0.3) ** 2) + 1e-4 * np.eye(len(XS))
 
 
 def small_study(**model):
-    study = polar.Study(polar.Space([polar.Real("x", 0, 1)]), labels=LABELS, model=polar.Model(**FIXED | model))
+    study = polar.Study(
+        polar.Space([polar.Real("x", 0, 1)]), labels=LABELS, model=polar.Model(**FIXED | model)
+    )
     a = ACTIONS
     study.tell(
         polar.Preference(a[1], a[0]), polar.Preference(a[2], a[4]), polar.Suggestion(a[2], a[3]),
@@ -45,7 +48,7 @@ def test_laplace_gives_the_toolbox_posterior(case):
     space = polar.Space([polar.Real(f"x{i}", c.min(), c.max()) for i, c in enumerate(points.T)])
     actions, labels = space.actions(points), [str(k) for k in range(len(case["thresholds"]) + 1)]
     given = {key: case[key] for key in [*FIXED, "link"] if key in case}
-    study = polar.Study(space, labels=labels, strategy="cospar" if space.size < 1e3 else "roial", model=given)
+    study = polar.Study(space, labels=labels, strategy="roial", model=given)
     study.tell(
         *(polar.Preference(actions[i], actions[j]) for i, j in case["preferences"]),
         *(polar.Suggestion(actions[i], actions[j]) for i, j in case["suggestions"]),
@@ -65,7 +68,10 @@ def test_laplace_is_the_textbook_dense_posterior(link, g):
 
     mode = optimize.minimize(loss, np.zeros(len(XS)), method="BFGS", jac="3-point", tol=1e-9).x
     hessian = [
-        [(loss(mode + a + b) - loss(mode + a - b) - loss(mode - a + b) + loss(mode - a - b)) / 4e-8 for a in steps]
+        [
+            (loss(mode + a + b) - loss(mode + a - b) - loss(mode - a + b) + loss(mode - a - b)) / 4e-8
+            for a in steps
+        ]
         for b in steps
     ]
     found = small_study(inference="laplace", link=link).predict(ACTIONS)
@@ -90,7 +96,9 @@ def test_ep_is_close_to_exact_sampling(link, g):
 def test_contradictions_and_extreme_ratings_at_low_noise(inference, link):
     noises = dict.fromkeys(["preference_noise", "suggestion_noise", "label_noise"], 0.001)
     study, a = small_study(inference=inference, link=link, thresholds=[-3, 3], **noises), ACTIONS
-    study.tell(*[polar.Preference(a[0], a[3]), polar.Preference(a[3], a[4]), polar.Preference(a[4], a[0])] * 10)
+    study.tell(
+        *[polar.Preference(a[0], a[3]), polar.Preference(a[3], a[4]), polar.Preference(a[4], a[0])] * 10
+    )
     found = study.predict(a)
     assert np.isfinite(found.covariance).all()
     assert found.mean[2] > 2.9
@@ -106,7 +114,9 @@ def test_the_evidence_gradient_matches_finite_differences():
     sites = done.sites
 
     def converged(values):
-        return propagate(Design(done.hyper.prior(values), done.inputs, sites.plus, sites.minus), sites, None, 1e-9)
+        return propagate(
+            Design(done.hyper.prior(values), done.inputs, sites.plus, sites.minus), sites, None, 1e-9
+        )
 
     def evidence(values):
         process = converged(values)
@@ -118,7 +128,9 @@ def test_the_evidence_gradient_matches_finite_differences():
         return each.sum() + stats.multivariate_normal.logpdf(centres, design.offset, joint)
 
     process = converged(done.values)
-    gradient, _ = process.prior.sensitivities(done.inputs, process.design.smooth, process.weights, process.shrink)
+    gradient, _ = process.prior.sensitivities(
+        done.inputs, process.design.smooth, process.weights, process.shrink
+    )
     steps = 1e-4 * np.eye(len(done.values))[: len(gradient)]
     numeric = [(evidence(done.values + step) - evidence(done.values - step)) / 2e-4 for step in steps]
     assert gradient == pytest.approx(numeric, abs=1e-4)
@@ -134,7 +146,7 @@ def test_a_long_study_stays_close_to_the_exact_fit(monkeypatch):
         study.tell(polar.Preference(*(pair if utility[i] > utility[i + 1] else pair[::-1])))
     approximate = study.posterior
     monkeypatch.setitem(fitting.RANK, "ep", 1000)
-    exact = study.posterior_given(study.answers)
+    exact = Learner().fit(study.settings, study.answers)
     assert len(approximate.fit.process.design.support) < len(exact.fit.process.design.support)
     assert approximate.mean(points) == pytest.approx(exact.mean(points), abs=0.03)
     assert np.corrcoef(exact.mean(points), utility)[0, 1] > 0.98

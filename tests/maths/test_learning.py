@@ -25,7 +25,9 @@ def told(given, **settings):
 
 @pytest.mark.parametrize("strategy", ["optimize", "linecospar"])
 def test_lengthscales_noise_and_uneven_thresholds_are_learnt(strategy):
-    careful, noisy = (told(answers(noise), strategy=strategy).posterior.hyperparameters for noise in (0.03, 0.6))
+    careful, noisy = (
+        told(answers(noise), strategy=strategy).posterior.hyperparameters for noise in (0.03, 0.6)
+    )
     assert careful["lengthscales"][1] > 2 * careful["lengthscales"][0]
     assert noisy["preference_noise"] > 2 * careful["preference_noise"]
     wide, narrow = np.diff(careful["thresholds"])
@@ -42,7 +44,10 @@ def test_what_is_given_stays_fixed():
 @pytest.mark.parametrize("seed", range(5))
 def test_the_signal_survives_coin_flips(seed):
     coins = [answer for answer in answers(100.0, seed=seed) if isinstance(answer, polar.Preference)]
-    assert told(coins).posterior.hyperparameters["signal_variance"] > 0.1 * told([]).posterior.hyperparameters["signal_variance"]
+    assert (
+        told(coins).posterior.hyperparameters["signal_variance"]
+        > 0.1 * told([]).posterior.hyperparameters["signal_variance"]
+    )
 
 
 def test_order_batching_and_seed_do_not_matter():
@@ -56,7 +61,9 @@ def test_order_batching_and_seed_do_not_matter():
 
 def test_a_tie_pulls_two_actions_together():
     a, b, c = SPACE.actions(np.array([[0.1, 0.5], [0.5, 0.5], [0.9, 0.5]]))
-    before, after = (told([polar.Preference(b, c), *ties]).predict([a, b]) for ties in ([], [polar.Tie(a, b)] * 3))
+    before, after = (
+        told([polar.Preference(b, c), *ties]).predict([a, b]) for ties in ([], [polar.Tie(a, b)] * 3)
+    )
     sign = np.array([1, -1])
     assert abs(sign @ after.mean) < 0.3 * abs(sign @ before.mean)
     assert sign @ after.covariance @ sign < 0.3 * sign @ before.covariance @ sign
@@ -70,7 +77,11 @@ def test_tied_worst_actions_keep_the_worst_label():
 
 def test_a_strong_preference_counts_for_more():
     low, left, right = SPACE.actions(np.array([[0.5, 0.5], [0.1, 0.5], [0.9, 0.5]]))
-    mean = told([polar.Preference(left, low, strong=True), polar.Preference(right, low)]).predict([left, right, low]).mean
+    mean = (
+        told([polar.Preference(left, low, strong=True), polar.Preference(right, low)])
+        .predict([left, right, low])
+        .mean
+    )
     assert mean[0] > mean[1] + 0.3 > mean[2] + 0.3
 
 

@@ -39,7 +39,9 @@ def test_moments_match_quadrature(link, interval, lapse):
     found = tilted(link, *one(*interval, mean, variance, noise), lapse, guess)
     assert np.exp(found.log) == pytest.approx(mass, abs=1e-4)
     assert mean + variance * found.slope == pytest.approx(first / mass, abs=3e-4)
-    assert variance - variance**2 * found.curvature == pytest.approx(second / mass - (first / mass) ** 2, abs=3e-4)
+    assert variance - variance**2 * found.curvature == pytest.approx(
+        second / mass - (first / mass) ** 2, abs=3e-4
+    )
     plain = interval_probability(link, *one(*interval, mean, variance, noise))
     assert plain * (1 - lapse) + lapse * guess == pytest.approx(mass, abs=1e-4)
 

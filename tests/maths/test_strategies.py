@@ -29,7 +29,9 @@ def run(study, utility, trials):
         seen, answers = list(question.remembered), []
         for action in question.actions:
             assert action not in seen
-            answers += [polar.Preference(*sorted([action, other], key=utility, reverse=True)) for other in seen]
+            answers += [
+                polar.Preference(*sorted([action, other], key=utility, reverse=True)) for other in seen
+            ]
             seen.append(action)
         study.tell(*answers)
 
@@ -54,7 +56,10 @@ def test_thompson_draws_have_the_posterior_covariance(prior):
 @pytest.mark.parametrize(("rivals", "rated"), [(0, True), (1, True), (1, False), (2, True)])
 def test_information_gain_matches_brute_force(rivals, rated):
     posterior, rng = informed(strategy="roial").posterior, np.random.default_rng(0)
-    others, points = np.array([[0.7, 0.6], [0.4, 0.5]])[:rivals], np.array([[0.9, 0.1], [0.65, 0.6], [0.2, 0.25]])
+    others, points = (
+        np.array([[0.7, 0.6], [0.4, 0.5]])[:rivals],
+        np.array([[0.9, 0.1], [0.65, 0.6], [0.2, 0.25]]),
+    )
     hyper, expected = posterior.hyperparameters, []
     for point in points:
         both = np.vstack([point, others])
@@ -94,7 +99,10 @@ def test_proposals_stay_in_the_region_of_interest(strategy):
 def test_an_empty_region_gives_the_action_likeliest_to_be_acceptable(strategy):
     study = informed(strategy=strategy, avoid="bad", caution=50.0)
     everything = study.predict(actions := SPACE.actions(SPACE.grid()))
-    assert study.ask().actions[0] == actions[((everything.mean - study.posterior.thresholds[0]) / everything.std).argmax()]
+    assert (
+        study.ask().actions[0]
+        == actions[((everything.mean - study.posterior.thresholds[0]) / everything.std).argmax()]
+    )
 
 
 def test_optimize_keeps_exploring_while_all_is_bad():

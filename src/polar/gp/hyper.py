@@ -12,7 +12,7 @@ from polar.gp.likelihood import Link, Tilted
 from polar.gp.prior import Prior
 from polar.gp.process import Design, Process, Sites
 
-H = dict(rounds=5)
+ROUNDS = 5
 
 
 class Cut(IntEnum):
@@ -126,7 +126,7 @@ def learn(hyper: Hyperprior, inputs: Floats, seen: Observations) -> tuple[Floats
     loadings, split = hyper.loadings, hyper.split
     latent, values = np.zeros(loadings.shape[1]), hyper.centre
     tau, nu = np.zeros((2, len(seen)))
-    for round_ in range(H["rounds"] + 2):
+    for round_ in range(ROUNDS + 2):
         if round_ not in (1, 2):  # the first sweeps only settle the sites
             design = Design(hyper.prior(values), inputs, seen.plus, seen.minus)
             sites = hyper.sites(values, seen)

@@ -10,8 +10,6 @@ from polar.model.beliefs import Beliefs
 from polar.model.encoding import Encoding
 from polar.space import Space
 
-F = dict(length=0.2, tilt=3.0, noise=0.15, level=0.7)
-
 
 class FailureRisk:
     """A latent margin of safety, which is above 0 where an action ran and below 0 where it failed."""
@@ -32,15 +30,15 @@ class FailureRisk:
     def _hyperprior(self) -> Hyperprior:
         beliefs, encoding, root = Beliefs(), self._encoding, len(self._encoding.space) ** 0.5
         for owner in encoding.owners:
-            beliefs.log(F["length"] * root, length=0.4, **{f"length{owner}": 0.5})
-        beliefs.log(1.0, rough=0.4)
-        beliefs.log(F["level"])
+            beliefs.log(0.2 * root, {"length": 0.4, f"length {owner}": 0.5})
+        beliefs.log(1.0, {"rough": 0.4})
+        beliefs.log(0.7, {})  # the level, whose mean is above 0: most actions run
         for owner in (*encoding.owners, *encoding.ordered):
-            beliefs.log(F["tilt"] / root, hill=0.4, **{f"length{owner}": -0.5})
+            beliefs.log(3 / root, {"hill": 0.4, f"length {owner}": -0.5})
         for _ in Noise:
-            beliefs.log(F["noise"], noise=1.0)
+            beliefs.log(0.15, {"noise": 1.0})
         for _ in ("tie", "strong", "threshold"):
-            beliefs.plain(0.0)
+            beliefs.plain(0.0, {})
         ratios = np.array([1.0] + [0.0] * (len(encoding.owners) + len(encoding.ordered)))
         return Hyperprior(
             np.array(beliefs.centre), beliefs.loadings(), len(encoding.owners), ratios, 1e-4, "probit", 0.0

@@ -10,42 +10,38 @@ from polar.model.search import Star, scatter
 from polar.space import Choice, Value
 
 _DRAWS = 400
+# One set of hyperparameters makes the posterior too sure. benchmarks/robustness.py checks this allowance.
+DOUBT = 1.5
 
 
 @dataclass(frozen=True)
 class Optimum:
     chance: float  # that the best action is within the margin of it
     ranges: dict[str, list[Value]]
+    agreed: Floats  # for each parameter, the chance that it has the best action's value
+
+
+def _rivals(posterior: Posterior, best: Floats, rng: np.random.Generator) -> Floats:
+    """The actions that could beat the best one, and some poor and ordinary ones to measure the range by."""
+    region = posterior.region
+    if (listed := region.listed(600)) is not None:
+        return listed
+    anywhere, star = region.sample(rng, 2000), Star(region, best)
+    near = [star.points, star.maximisers(posterior, 200, rng), scatter(region, best, 800, rng)]
+    many = distinct(np.vstack([*near, anywhere]))
+    lead, variance = posterior.at(many).versus(posterior.at(best[None]))
+    hopeful = np.argsort(-(lead + 2.5 * np.sqrt(variance)))[:400]
+    return np.vstack([many[hopeful], many[np.argsort(lead)[:20]], anywhere[:100]])
 
 
 def locate(posterior: Posterior, best: Floats) -> Optimum:
-    space, region, rng = posterior.space, posterior.region, np.random.default_rng(0)
-    pool = region.listed(700)
-    if pool is None:
-        # The rivals that could beat the best action, and some ordinary actions to measure the range by.
-        anywhere, star = region.sample(rng, 3000), Star(region, best)
-        many = distinct(
-            np.vstack(
-                [
-                    star.points,
-                    star.maximisers(posterior, 300, rng),
-                    scatter(region, best, 1000, rng),
-                    anywhere,
-                ]
-            )
-        )
-        mean, variance = posterior.moments(many)
-        doubt = (
-            variance
-            + posterior.at(best[None]).variance
-            - 2 * posterior.at(many).covariance(posterior.at(best[None]))[:, 0]
-        )
-        hopeful = np.argsort(-(mean + 2.5 * np.sqrt(doubt.clip(0))))[:500]
-        pool = np.vstack([many[hopeful], many[np.argsort(mean)[:30]], anywhere[:150]])
-    pool = distinct(np.vstack([best, pool[posterior.failure_chance(pool) <= RISK[0]]]))
-    draws = posterior.draws(pool, _DRAWS, rng)
-    top, optima = draws.max(1), pool[draws.argmax(1)]
-    chance = float((top - draws[:, 0] <= posterior.settings.margin * (top - draws.min(1))).mean())
+    space, rng = posterior.space, np.random.default_rng(0)
+    pool = _rivals(posterior, best, rng)
+    pool = distinct(np.vstack([best, pool[posterior.failure_chance(pool) <= RISK]]))
+    mean, draws = posterior.mean(pool), posterior.draws(pool, _DRAWS, rng)
+    span, doubtful = np.ptp(draws, axis=1), mean + DOUBT * (draws - mean)
+    chance = float((doubtful.max(1) - doubtful[:, 0] <= posterior.settings.margin * span).mean())
+    optima = pool[doubtful.argmax(1)]
     ranges: dict[str, list[Value]] = {}
     for parameter, own, numbers in zip(space, best, optima.T, strict=True):
         if isinstance(parameter, Choice):
@@ -56,4 +52,4 @@ def locate(posterior: Posterior, best: Floats) -> Optimum:
             low, high = np.quantile(numbers, [0.05, 0.95], method="nearest")
             plausible = np.array([min(low, own), max(high, own)])
         ranges[parameter.name] = [parameter.value(number) for number in plausible]
-    return Optimum(chance, ranges)
+    return Optimum(chance, ranges, (optima == best).mean(0))

@@ -23,8 +23,8 @@ from polar.model.prediction import Prediction
 from polar.settings import Settings
 from polar.space import Region, Space
 
-CAUTION = {"optimize": -0.5, "map": 0.5, "roial": -0.45}  # minus the paper's λ; 0 for the other strategies
-RISK = [0.3]  # the largest chance of failure that is acceptable
+CAUTION = {"optimize": -0.5, "map": 1.0, "roial": -0.45}  # minus the paper's λ; 0 for the other strategies
+RISK = 0.3  # the largest chance of failure that is acceptable
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,7 +204,7 @@ class Posterior:
 
     def acceptable(self, points: Floats) -> Mask:
         """Which points are in the region of interest and unlikely to fail."""
-        safe = self.failure_chance(points) <= RISK[0]
+        safe = self.failure_chance(points) <= RISK
         return safe & self.clears_floor(*self.moments(points)) if self.settings.avoid else safe
 
     def likeliest_acceptable(self, points: Floats) -> int:

@@ -5,7 +5,6 @@ import numpy as np
 from polar.arrays import Floats, distinct
 from polar.errors import NothingLeftError
 from polar.model import Posterior
-from polar.model.posterior import RISK
 from polar.model.search import climb
 from polar.strategies import linecospar
 
@@ -28,12 +27,10 @@ def recommend(posterior: Posterior, rng: np.random.Generator | None = None) -> F
 
 
 def _merit(posterior: Posterior, points: Floats) -> Floats:
-    """The mean, except that any point likely to fail comes below every one that is not."""
-    mean = posterior.mean(points)
-    if not len(posterior.failed):
-        return mean
-    risk = posterior.failure_chance(points)
-    return np.where(risk <= RISK[0], mean, -1e6 * (1 + risk) * posterior.fit.process.prior.amplitude)
+    """The expected utility, where a failure is far worse than any action that runs."""
+    return posterior.mean(points) - 6 * posterior.fit.process.prior.amplitude * posterior.failure_chance(
+        points
+    )
 
 
 def _search(posterior: Posterior) -> Floats:

@@ -43,8 +43,12 @@ def status(state: State, posterior: Posterior, best: Action) -> Status:
     informed = any(not isinstance(record.answer, Failure) for record in records)
     at_bounds = {
         p.name: "lower" if best[p.name] == p.low else "upper"
-        for p in space
-        if informed and isinstance(p, Ordered) and p.size > 2 and best[p.name] in (p.low, p.high)
+        for p, agreed in zip(space, optimum.agreed, strict=True)
+        if informed
+        and agreed > 0.5
+        and isinstance(p, Ordered)
+        and p.size > 2
+        and best[p.name] in (p.low, p.high)
     }
     stop = informed and optimum.chance >= CONFIDENT
     shortfall = "" if stop else f", short of {CONFIDENT:.0%}"

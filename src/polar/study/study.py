@@ -325,10 +325,6 @@ class Study(Contents):
         with self._journal.reading() as state:
             return self._fit(state)
 
-    def posterior_given(self, answers: Sequence[Answer]) -> Posterior:
-        """The model that other answers would give, such as the first few of this study's."""
-        return self._learner.refit(self.settings, answers)
-
     def _planner(self, state: State) -> Planner:
         return Planner(self._journal, state, lambda: self._fit(state))
 
