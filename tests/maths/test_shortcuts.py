@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import polar
 import polar.study  # loads every BLAS
 from polar.arrays import one_thread
+from polar.model import Learner
 
 
 def blas_threads():
@@ -48,8 +49,7 @@ def test_a_posterior_is_the_same_whatever_was_fitted_before(strategy):
         [polar.Preference(a, b), *first[1:], polar.Tie(c, d)],
         [],
     ]
-    used = polar.Study(space, labels=["bad", "good"], strategy=strategy)
+    settings, used = polar.Settings(space, labels=["bad", "good"], strategy=strategy), Learner()
     for answers in histories:
-        fresh = polar.Study(space, labels=["bad", "good"], strategy=strategy)
-        found, expected = (study.posterior_given(answers).moments(space.grid()) for study in (used, fresh))
+        found, expected = (one.fit(settings, answers).moments(space.grid()) for one in (used, Learner()))
         np.testing.assert_allclose(found, expected, rtol=0, atol=1e-12)

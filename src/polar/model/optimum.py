@@ -10,8 +10,6 @@ from polar.model.search import Star, scatter
 from polar.space import Choice, Value
 
 _DRAWS = 400
-# One set of hyperparameters makes the posterior too sure. benchmarks/robustness.py checks this allowance.
-DOUBT = 1.5
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,9 @@ def locate(posterior: Posterior, best: Floats) -> Optimum:
     pool = _rivals(posterior, best, rng)
     pool = distinct(np.vstack([best, pool[posterior.failure_chance(pool) <= RISK]]))
     mean, draws = posterior.mean(pool), posterior.draws(pool, _DRAWS, rng)
-    span, doubtful = np.ptp(draws, axis=1), mean + DOUBT * (draws - mean)
+    # One set of hyperparameters makes the posterior too sure, most of all while trials are few.
+    doubt = 1 + 0.7 * len(space) / max(len(posterior.tried), len(space))
+    span, doubtful = np.ptp(draws, axis=1), mean + doubt * (draws - mean)
     chance = float((doubtful.max(1) - doubtful[:, 0] <= posterior.settings.margin * span).mean())
     optima = pool[doubtful.argmax(1)]
     ranges: dict[str, list[Value]] = {}

@@ -37,7 +37,7 @@ class Star:
         self.starts = np.flatnonzero(np.diff(self.axes, prepend=-1))  # of each line
 
     def combined(self, gains: Floats) -> Floats:
-        """For each row of gains over the centre, the point that takes the best step along every line at once."""
+        """For each row of gains over the centre, the point with the best step along every line."""
         points = np.tile(self.centre, (len(gains), 1))
         for start, end in zip(self.starts, [*self.starts[1:], len(self.axes)], strict=False):
             axis, line = self.axes[start], gains[:, start:end]
@@ -47,7 +47,7 @@ class Star:
         return points
 
     def maximisers(self, posterior: "Posterior", count: int, rng: np.random.Generator) -> Floats:
-        """Allowed points near the maxima of posterior draws, taking each draw to be additive near the centre."""
+        """Allowed points near the maxima of posterior draws, taking each draw to be additive."""
         draws = posterior.at(np.vstack([self.centre, self.points])).draws(count, rng)
         return self.region.pull(self.combined(draws[:, 1:] - draws[:, :1]))
 

@@ -1,4 +1,4 @@
-"""The best action: the highest posterior mean among actions that are permitted and unlikely to fail."""
+"""The best action: the permitted one with the highest expected utility."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _LISTED = {"cospar": 1_000_000, "roial": 20_000}  # grids up to this size are se
 
 
 def recommend(posterior: Posterior, rng: np.random.Generator | None = None) -> Floats:
-    """LineCoSpar looks at the actions it has visited, and at the line of the question that `rng` would give."""
+    """LineCoSpar looks at its visited actions, and the line of the question that `rng` would give."""
     if posterior.settings.strategy == "linecospar" and len(points := posterior.region.pull(posterior.points)):
         incumbent = points[_merit(posterior, points).argmax()]
         if rng is None:
