@@ -37,7 +37,9 @@ def measure(strategy: str, sizes: list[int], learnt: bool) -> tuple[float, float
     )
     times = []
     for seed in range(3):
-        study = polar.Study(utility.space, labels=LABELS, strategy=strategy, model=None if learnt else given, seed=seed)
+        study = polar.Study(
+            utility.space, labels=LABELS, strategy=strategy, model=None if learnt else given, seed=seed
+        )
         person = Person(utility, labels=LABELS, seed=seed)
         times.append(np.mean([round_.seconds for round_ in rehearse(study, person, 50)]))
     return 1000 * float(np.median(times)), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -50,4 +52,7 @@ if __name__ == "__main__":
         for strategy, sizes, toolbox in CASES:
             given, learnt = (pool.submit(measure, strategy, sizes, flag).result() for flag in (False, True))
             grid = f"{sizes[0]}^{len(sizes)}"
-            print(f"| {strategy} | {grid} | {toolbox} | {given[0]:.1f} | {learnt[0]:.1f} | {max(given[1], learnt[1]):.0f} |")
+            print(
+                f"| {strategy} | {grid} | {toolbox} | {given[0]:.1f} | {learnt[0]:.1f} "
+                f"| {max(given[1], learnt[1]):.0f} |"
+            )

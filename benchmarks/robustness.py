@@ -99,7 +99,8 @@ def earlier(seeds: int) -> bool:
         )
     )
     print(
-        f"earlier people: alike, at trial 8 {mean_and_error(alike[:, 7])}; cold at 25 {mean_and_error(cold[:, 24])}"
+        f"earlier people: alike, at trial 8 {mean_and_error(alike[:, 7])}; "
+        f"cold at 25 {mean_and_error(cold[:, 24])}"
     )
     print(f"  unrelated, at the end {mean_and_error(unrelated[:, -1])}; cold {mean_and_error(cold[:, -1])}")
     print(f"  like each other but not this person, at the end {mean_and_error(misled[:, -1])}")
@@ -137,7 +138,8 @@ def stop(seeds: int) -> bool:
         trial, error = np.transpose(each(_stopped, [(seed, person) for seed in range(seeds)]))
         fired, right = np.isfinite(trial).sum(), (error <= 0.1).sum()
         print(
-            f"stop, {person}: fired in {fired} of {seeds}, at a median of trial {np.nanmedian(trial):.0f}; right in {right}"
+            f"stop, {person}: fired in {fired} of {seeds}, "
+            f"at a median of trial {np.nanmedian(trial):.0f}; right in {right}"
         )
         met &= right >= 0.8 * fired and (person == "noisy" or fired > seeds / 2)
     return met

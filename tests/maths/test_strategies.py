@@ -17,9 +17,12 @@ def at(x, y):
 def informed(**settings):
     study = polar.Study(SPACE, labels=LABELS, seed=0, **settings)
     study.tell(
-        polar.Rating(at(0.2, 0.2), "bad"), polar.Rating(at(0.7, 0.6), "good"), polar.Rating(at(0.1, 0.8), "bad"),
-        polar.Preference(at(0.7, 0.6), at(0.4, 0.5)), polar.Preference(at(0.4, 0.5), at(0.2, 0.2)),
-    )  # fmt: skip
+        polar.Rating(at(0.2, 0.2), "bad"),
+        polar.Rating(at(0.7, 0.6), "good"),
+        polar.Rating(at(0.1, 0.8), "bad"),
+        polar.Preference(at(0.7, 0.6), at(0.4, 0.5)),
+        polar.Preference(at(0.4, 0.5), at(0.2, 0.2)),
+    )
     return study
 
 

@@ -24,7 +24,7 @@ _LOOK_AHEAD = ("optimize", "map", "roial")  # these count on the answers to the 
 def propose(
     posterior: Posterior, region: Region, remembered: Floats, chosen: Floats, rng: np.random.Generator
 ) -> Floats:
-    """The question's points, beginning with those already `chosen`. Fewer than `new` if the region runs out."""
+    """The question's points, starting with those `chosen`. Fewer than `new` if the region runs out."""
     settings, line_seed, counted = posterior.settings, linecospar.line_seed(rng), 0
     while len(chosen) < settings.new:
         while settings.strategy in _LOOK_AHEAD and counted < len(chosen):
