@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from polar.errors import *  # noqa: F403
     from polar.feedback import *  # noqa: F403
+    from polar.model import Prediction as Prediction
     from polar.settings import *  # noqa: F403
     from polar.space import *  # noqa: F403
     from polar.study import *  # noqa: F403
@@ -19,7 +20,8 @@ _PUBLIC = {
     "space": "Action Space Real Integer Levels Choice",
     "feedback": "Answer Preference Suggestion Rating Tie Ranking Failure",
     "settings": "Model Settings",
-    "study": "Study Question Trial Record Entry Prediction Status Validation",
+    "study": "Study Question Trial Record Entry Status Validation",
+    "model": "Prediction",
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
 

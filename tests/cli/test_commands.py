@@ -120,3 +120,12 @@ def test_help_loads_nothing_heavy():
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numpy", "pydantic", "rich", "matplotlib", "fastapi"}
+
+
+def test_an_answer_is_stored_without_waiting_for_scipy(study):
+    script = "import atexit, sys, polar.cli; atexit.register(lambda: print(*sys.modules)); polar.cli.main()"
+    command = [sys.executable, "-c", script, "tell", study.path, "--better"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert study.answers == [Preference(OWN, START)]
+    assert "numpy" in loaded
+    assert "scipy" not in loaded

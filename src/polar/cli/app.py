@@ -1,5 +1,7 @@
 """Puts the commands together."""
 
+import atexit
+import gc
 import warnings
 from typing import Annotated
 
@@ -43,6 +45,9 @@ def _polar(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports and figures are many small objects. Searching them for cycles, now or at exit, frees little.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app(arguments, prog_name="polar")

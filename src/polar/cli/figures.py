@@ -1,9 +1,5 @@
 """`polar plot` and `polar report`."""
 
-import atexit
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -72,17 +68,6 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Write the whole study as one HTML file."""
-    with _no_collection(), open_study(file) as study:
+    with open_study(file) as study:
         path = study.report(out or file.with_suffix(".html"))
     show({"file": path}, f"Wrote {path}", as_json)
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Figures are many small objects. Searching them for cycles, now or at exit, frees nothing in time."""
-    gc.disable()
-    atexit.register(gc.freeze)
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import to_json
@@ -15,15 +15,17 @@ from polar.feedback import Answer
 from polar.formats.reading import Reading
 from polar.formats.snapshot import Snapshot, in_order, was_judged
 from polar.formats.tables import words
-from polar.model import Posterior
 from polar.settings import Settings
 from polar.space import Action
 from polar.study import Record, Study
 
+if TYPE_CHECKING:
+    from polar.model import Posterior
+
 FORMAT = "polar-export-1"
 
 
-def document(study: Study) -> tuple[dict[str, Any], Snapshot, Posterior]:
+def document(study: Study) -> tuple[dict[str, Any], Snapshot, "Posterior"]:
     """With the moment and the model that it describes."""
     while True:
         taken, posterior, best = Snapshot.of(study), study.posterior, _best(study)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,15 +16,17 @@ from polar.formats.document import encode
 from polar.formats.mat_file import write_mat
 from polar.formats.matlab import cells, described, first_number
 from polar.formats.tables.write import write_table
-from polar.model import Posterior
 from polar.space import Parameter, Space, Value
+
+if TYPE_CHECKING:
+    from polar.model import Posterior
 
 Grid = Mapping[str, Value | Iterable[Value]]  # parameters' values; one that is left out takes its own grid
 CONTINUOUS_VALUES = 21
 _PIECE = 20_000
 
 
-def write_landscape(posterior: Posterior, path: Path, grid: Grid) -> None:
+def write_landscape(posterior: "Posterior", path: Path, grid: Grid) -> None:
     space, labels, suffix = posterior.space, posterior.settings.labels, path.suffix.lower()
     axes = _axes(space, grid, limits.EXCEL_ACTIONS if suffix == ".xlsx" else limits.LANDSCAPE_ACTIONS)
     if suffix in (".csv", ".xlsx"):
@@ -65,7 +67,7 @@ def _axis(parameter: Parameter, values: Any) -> Floats:
     return np.array([parameter.number(parameter.check(value)) for value in listed], float)
 
 
-def _pieces(posterior: Posterior, axes: list[Floats]) -> Iterator[tuple[Floats, dict[str, Any]]]:
+def _pieces(posterior: "Posterior", axes: list[Floats]) -> Iterator[tuple[Floats, dict[str, Any]]]:
     """Points, with the last parameter varying fastest, and what is predicted at them."""
     total = math.prod(map(len, axes))
     strides = [math.prod(map(len, axes[i + 1 :])) for i in range(len(axes))]
@@ -85,7 +87,7 @@ def _pieces(posterior: Posterior, axes: list[Floats]) -> Iterator[tuple[Floats, 
         yield points, predicted
 
 
-def _rows(posterior: Posterior, axes: list[Floats]) -> Iterator[Any]:
+def _rows(posterior: "Posterior", axes: list[Floats]) -> Iterator[Any]:
     space, labels = posterior.space, posterior.settings.labels or ()
     for i, (points, predicted) in enumerate(_pieces(posterior, axes)):
         if i == 0:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from scipy.io import savemat
+import scipy  # its parts load on first use
 
 from polar.formats.atomic import replacing
 
@@ -22,7 +22,9 @@ def write_mat(path: Path, variables: Mapping[str, Any]) -> None:
     """
     texts = {name: value for name, value in variables.items() if isinstance(value, list)}
     with replacing(path) as file:
-        savemat(file, {name: v for name, v in variables.items() if name not in texts}, do_compression=True)
+        scipy.io.savemat(
+            file, {name: v for name, v in variables.items() if name not in texts}, do_compression=True
+        )
         for name, value in texts.items():
             file.write(_array(value, name))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.io import loadmat, whosmat
+import scipy  # its parts load on first use
 
 from polar import limits
 from polar.arrays import Floats
@@ -95,11 +95,11 @@ def read_mat(path: Path) -> str:
         with path.open("rb") as file:
             found = [
                 shape
-                for name, shape, kind in whosmat(file, chars_as_strings=False)
+                for name, shape, kind in scipy.io.whosmat(file, chars_as_strings=False)
                 if (name, kind) == ("json", "char")
             ]
             fits = bool(found) and np.prod(found[0], dtype=float) <= limits.IMPORT_BYTES
-            text = "".join(loadmat(file, variable_names=["json"])["json"]) if fits else ""
+            text = "".join(scipy.io.loadmat(file, variable_names=["json"])["json"]) if fits else ""
     except Exception as error:  # SciPy raises many types for a damaged file
         cause = getattr(error, "strerror", None) or f"it is damaged or not a version 7 .mat file ({error})"
         raise FileError(f"cannot read {path}: {cause}") from None

@@ -4,19 +4,21 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polar.arrays import Floats
+from polar.arrays import Floats, one_thread
 from polar.errors import FitError, NothingLeftError, SafetyError
-from polar.model import Posterior
 from polar.space import Action, Region
 from polar.store import log
-from polar.strategies import propose, recommend
 from polar.study.guard import Guard
 from polar.study.history import Purpose
 from polar.study.journal import Journal
 from polar.study.state import State
+
+if TYPE_CHECKING:
+    from polar.model import Posterior
 
 BREAK = timedelta(hours=4)  # of silence, after which nobody remembers how an action felt
 
@@ -24,7 +26,7 @@ BREAK = timedelta(hours=4)  # of silence, after which nobody remembers how an ac
 class Planner:
     """Appends what it decides. Lives for one transaction."""
 
-    def __init__(self, journal: Journal, state: State, posterior: Callable[[], Posterior]) -> None:
+    def __init__(self, journal: Journal, state: State, posterior: Callable[[], "Posterior"]) -> None:
         self.append, self.state, self.posterior = journal.append, state, posterior
         self.guard = Guard(state)
 
@@ -33,6 +35,8 @@ class Planner:
         return np.random.default_rng([self.state.settings.seed, len(self.state.steps), stream])
 
     def best(self) -> Action:
+        from polar.strategies import recommend
+
         asking = any(trial.purpose == "learn" for trial in self.state.trials)
         with numerical():
             point = recommend(self.posterior(), self.rng() if asking else None)
@@ -203,6 +207,8 @@ class Planner:
             raise self._nothing_left(region)
 
     def _propose(self, region: Region, remembered: Floats, chosen: Floats) -> Floats:
+        from polar.strategies import propose
+
         try:
             with numerical():
                 return propose(self.posterior(), region, remembered, chosen, self.rng())
@@ -263,7 +269,8 @@ class Planner:
 @contextmanager
 def numerical() -> Iterator[None]:
     try:
-        yield
+        with one_thread():
+            yield
     except (np.linalg.LinAlgError, ArithmeticError, ValueError) as error:
         raise FitError(f"the model could not be fitted ({error}), but every answer is kept") from error
 

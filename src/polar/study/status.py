@@ -1,14 +1,16 @@
 """Where a study stands, and whether to stop."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from polar.feedback import Failure
-from polar.model import Posterior
-from polar.model.optimum import locate
 from polar.space import Action, Value
 from polar.space.parameters import Ordered
 from polar.study.history import Record
 from polar.study.state import State
+
+if TYPE_CHECKING:
+    from polar.model import Posterior
 
 CONFIDENT = 0.9
 SURPRISING = 0.15
@@ -34,7 +36,9 @@ class Status:
     advice: str
 
 
-def status(state: State, posterior: Posterior, best: Action) -> Status:
+def status(state: State, posterior: "Posterior", best: Action) -> Status:
+    from polar.model.optimum import locate
+
     settings, space = state.settings, state.settings.space
     point = space.points([best])
     prediction, optimum = posterior.predict(point), locate(posterior, point[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -10,7 +11,6 @@ from polar import __version__, limits
 from polar.arrays import Floats, one_thread
 from polar.errors import AnswerError, LimitError, SafetyError, SettingsError, StateError
 from polar.feedback import Answer
-from polar.model import Learner, Posterior, Prediction
 from polar.settings import Options, Settings
 from polar.space import Action, Space
 from polar.store import Data, Log
@@ -26,6 +26,7 @@ from polar.study.validation import Validation
 if TYPE_CHECKING:
     from polar.formats.importing import Imported
     from polar.formats.landscape import Grid
+    from polar.model import Learner, Posterior, Prediction
     from polar.report.plots import Plots
 
 Location = str | PathLike[str]
@@ -65,7 +66,7 @@ class Study(Contents):
     def _attach(self, log: Log) -> None:
         self.path, self._journal = log.path, Journal(log)
         with self._journal.reading() as state:
-            self._learner = Learner(state.earlier)
+            self._earlier = state.earlier
 
     def close(self) -> None:
         """Lets go of the file. Nothing is lost without it."""
@@ -304,10 +305,10 @@ class Study(Contents):
 
     def best(self) -> Action:
         """The permitted action with the highest expected utility."""
-        with self._journal.reading() as state, one_thread():
+        with self._journal.reading() as state:
             return self._planner(state).best()
 
-    def predict(self, actions: Iterable[Given] | Given) -> Prediction:
+    def predict(self, actions: Iterable[Given] | Given) -> "Prediction":
         return self.posterior.predict(self._points([actions] if isinstance(actions, Mapping) else actions))
 
     def probability(self, first: Given, second: Given) -> float:
@@ -320,21 +321,27 @@ class Study(Contents):
             return status(state, planner.posterior(), planner.best())
 
     @property
-    def posterior(self) -> Posterior:
+    def posterior(self) -> "Posterior":
         """The fitted model, which works on arrays of points and never changes."""
         with self._journal.reading() as state:
             return self._fit(state)
 
+    @cached_property
+    def _learner(self) -> "Learner":
+        from polar.model import Learner
+
+        return Learner(self._earlier)
+
     def _planner(self, state: State) -> Planner:
         return Planner(self._journal, state, lambda: self._fit(state))
 
-    def _fit(self, state: State) -> Posterior:
+    def _fit(self, state: State) -> "Posterior":
         with numerical():
             return self._learner.fit(state.settings, state.answers)
 
     @contextmanager
     def _planning(self) -> Iterator[Planner]:
-        with self._journal.writing() as state, one_thread():
+        with self._journal.writing() as state:
             yield self._planner(state)
 
     def _points(self, actions: Iterable[Given]) -> Floats:

@@ -1,17 +1,19 @@
 """Blind validation: what to run, and how it scored."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import betaincinv
 
 from polar.arrays import distinct
 from polar.errors import NothingLeftError
 from polar.feedback import Preference, Ranking, Rating, Tie
-from polar.model import Posterior
 from polar.space import Action
 from polar.store import Data
 from polar.study.state import State
+
+if TYPE_CHECKING:
+    from polar.model import Posterior
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Score:
 
     @staticmethod
     def of(outcomes: list[int]) -> "Score":
+        from scipy.special import betaincinv
+
         wins, rest = outcomes.count(1), len(outcomes) - outcomes.count(1)
         low = float(betaincinv(wins, rest + 1, 0.025)) if wins else 0.0
         high = float(betaincinv(wins + 1, rest, 0.975)) if rest else 1.0
@@ -43,7 +47,7 @@ class Validation:
     confusion: list[list[int]] | None  # [predicted label][reported label], if the study has labels
 
 
-def plan(posterior: Posterior, best: Action, count: int, rng: np.random.Generator) -> list[Data]:
+def plan(posterior: "Posterior", best: Action, count: int, rng: np.random.Generator) -> list[Data]:
     """Trials in shuffled order: `count` pairs, or for a map `count` actions to rate."""
     settings, space = posterior.settings, posterior.space
     start = [settings.start] if settings.start and settings.start != best else []

@@ -12,6 +12,7 @@ from typing import TypedDict, Unpack
 import segno
 import uvicorn
 
+import polar.strategies  # noqa: F401  (so that the first answer does not wait for it)
 from polar.errors import FileError, StateError
 from polar.formats.robot import RobotFile
 from polar.study import Study
