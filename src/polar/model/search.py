@@ -1,15 +1,12 @@
 """Searching a region without listing it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polar.arrays import Floats, distinct
-from polar.space import Region
-
-if TYPE_CHECKING:
-    from polar.model.posterior import Posterior
+from polar.model.posterior import Posterior
+from polar.space import Choice, Region
 
 Score = Callable[[Floats], Floats]
 _OFFSETS = np.array([0.02, 0.06, 0.12, 0.2, 0.32, 0.5, 1.0])
@@ -25,7 +22,7 @@ class Star:
         for parameter, here, number in zip(space, position, centre, strict=True):
             numbers = (
                 parameter.grid()
-                if parameter.size <= 15 or not hasattr(parameter, "span")
+                if parameter.size <= 15 or isinstance(parameter, Choice)
                 else np.unique(parameter.snap(here + offsets))
             )
             lines.append(numbers[numbers != number])
@@ -46,7 +43,7 @@ class Star:
             )
         return points
 
-    def maximisers(self, posterior: "Posterior", count: int, rng: np.random.Generator) -> Floats:
+    def maximisers(self, posterior: Posterior, count: int, rng: np.random.Generator) -> Floats:
         """Allowed points near the maxima of posterior draws, taking each draw to be additive."""
         draws = posterior.at(np.vstack([self.centre, self.points])).draws(count, rng)
         return self.region.pull(self.combined(draws[:, 1:] - draws[:, :1]))
@@ -61,7 +58,7 @@ def scatter(region: Region, centres: Floats, count: int, rng: np.random.Generato
     steps = rng.standard_normal(shape) * np.exp(rng.uniform(np.log(0.05), np.log(0.45), (count, 1))) * moved
     positions = positions[rng.integers(len(positions), size=count)] + steps
     for i, parameter in enumerate(space):
-        if not hasattr(parameter, "span"):
+        if isinstance(parameter, Choice):
             positions[:, i] = np.where(
                 np.abs(steps[:, i]) > 0.15, rng.random(count), positions[:, i] - steps[:, i]
             )
