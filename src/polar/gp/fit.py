@@ -9,9 +9,11 @@ from polar.arrays import Floats, distinct
 from polar.gp.ep import propagate
 from polar.gp.hyper import Hyperprior, Observations, learn
 from polar.gp.laplace import laplace
+from polar.gp.prior import Prior
 from polar.gp.process import Design, Process, Sites, spanning
 
 RANK = {"ep": 400, "laplace": 2000}  # distinct actions up to which the fit is exact
+_ROUGH_RANK = 250
 _TEACHERS = 300  # sites that hyperparameters are learnt from, at most
 
 
@@ -45,7 +47,10 @@ def fit(
     prior, rank = hyper.prior(values), RANK[inference]
     support = None if len(inputs) <= rank else inputs[spanning(prior, inputs, rank)]
     design, sites = Design(prior, inputs, seen.plus, seen.minus, support), hyper.sites(values, seen)
-    process = propagate(design, sites, start) if inference == "ep" else laplace(design, sites)
+    if inference == "ep":
+        process = propagate(design, sites, start)
+    else:
+        process = laplace(design, sites, _rough_mode(prior, inputs, sites))
     if not np.isfinite(process.weights).all():
         raise FloatingPointError("the fit diverged")
     return Fit(hyper, values, inputs, sites, process, lesson)
@@ -67,6 +72,15 @@ def expecting(done: Fit, inputs: Floats, plus: list[int], minus: list[int], tau:
     design = Design(old.prior, everything, sites.plus, sites.minus, support)
     process = Process(design, np.append(old.tau, tau), np.append(old.nu, tau * (mean[plus] - mean[minus])))
     return replace(done, inputs=everything, sites=sites, process=process)
+
+
+def _rough_mode(prior: Prior, inputs: Floats, sites: Sites) -> tuple[Floats, Floats] | None:
+    """In a long study, Newton's early steps cost far less on a few actions that carry the rest."""
+    if len(inputs) <= 2 * _ROUGH_RANK:
+        return None
+    support = inputs[spanning(prior, inputs, _ROUGH_RANK)]
+    rough = laplace(Design(prior, inputs, sites.plus, sites.minus, support), sites)
+    return rough.tau, rough.nu
 
 
 def _teachers(count: int) -> np.ndarray:

@@ -9,7 +9,8 @@ from polar.gp.process import Design, Process, Sites
 _STEP_SIZES = [0.5**halvings for halvings in range(50)]
 
 
-def laplace(design: Design, sites: Sites) -> Process:
+def laplace(design: Design, sites: Sites, start: tuple[Floats, Floats] | None = None) -> Process:
+    """`start` is a guess at tau and nu, which only saves steps."""
     noise = np.sqrt(sites.noise**2 + design.residual / noise_variance(sites.link, 1.0))
     sharpest = 1 / noise**2
 
@@ -18,7 +19,7 @@ def laplace(design: Design, sites: Sites) -> Process:
         log, slope, curvature = at_point(sites.link, sites.lower, sites.upper, z, noise)
         return 0.5 * whitened @ whitened - log.sum(), z, slope, np.minimum(np.maximum(curvature, 0), sharpest)
 
-    whitened = np.zeros(design.features.shape[1])
+    whitened = Process(design, *start).whitened if start else np.zeros(design.features.shape[1])
     loss, z, slope, curvature = evaluate(whitened)
     for _ in range(500):
         process = Process(design, curvature, slope + curvature * z)

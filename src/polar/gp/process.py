@@ -42,6 +42,11 @@ def _inverse(lower: Floats) -> Floats:
     return lapack.dtrtri(lower, lower=True)[0] if len(lower) else lower
 
 
+def _times(rows: Floats, lower: Floats, *, transposed: bool = False) -> Floats:
+    """`rows @ lower` or `rows @ lower.T`, in half the time."""
+    return blas.dtrmm(1.0, lower, rows.T, lower=True, trans_a=not transposed).T if rows.size else rows
+
+
 class Design:
     """The sites as linear functions of independent unit normals: z = offset + features @ w.
 
@@ -54,9 +59,13 @@ class Design:
         self.smooth = prior.smooth(self.support, self.support)
         self.factor = cholesky(prior.covariance(self.support, self.support, self.smooth))
         rows, mean = np.zeros((len(inputs) + 1, len(self.support))), np.zeros(len(inputs) + 1)
-        rows[:-1] = self.factor if support is None else prior.covariance(inputs, support) @ self.whiten.T
+        if support is None:
+            rows[:-1] = self.factor
+        else:
+            rows[:-1] = _times(prior.covariance(inputs, support), self.whiten, transposed=True)
         mean[:-1] = prior.mean(inputs)
-        self.features, self.offset = rows[plus] - rows[minus], mean[plus] - mean[minus]
+        self.features, self.offset = rows[plus], mean[plus] - mean[minus]
+        self.features -= rows[minus]
         self.residual = np.zeros(len(plus))
         if support is not None:
             whole = np.where(
@@ -93,7 +102,7 @@ class Process:
 
     def __init__(self, design: Design, tau: Floats, nu: Floats) -> None:
         self.design, self.prior, self.tau, self.nu = design, design.prior, tau, nu
-        scaled = design.features * np.sqrt(tau)[:, None]
+        scaled = design.features * np.sqrt(tau)[:, None] if tau.any() else design.features[:0]
         precision = scaled.T @ scaled
         precision.flat[:: len(precision) + 1] += 1
         factor, failed = lapack.dpotrf(precision.T, lower=True)
@@ -109,10 +118,9 @@ class Process:
 
     @cached_property
     def site_variances(self) -> Floats:
-        if not len(self.tau):
-            return self.tau
-        spread = blas.dtrmm(1.0, self._root, self.design.features.T, lower=True)
-        return np.einsum("ij,ij->j", spread, spread)
+        features = self.design.features
+        spread = _times(features, self._root, transposed=True) if self.tau.any() else features
+        return np.einsum("ij,ij->i", spread, spread)
 
     def cavity(self) -> tuple[Floats, Floats]:
         """The mean and variance of each site's z, given all the other sites."""
@@ -129,7 +137,7 @@ class Process:
         """The covariance is the prior's less `k @ shrink @ k.T`, where k is `covariance(x, support)`."""
         explained = -(self._root.T @ self._root)
         explained.flat[:: len(explained) + 1] += 1
-        return self.design.whiten.T @ explained @ self.design.whiten
+        return _times(_times(explained, self.design.whiten).T, self.design.whiten)
 
     def at(self, inputs: Floats) -> "View":
         return View(self, inputs)
