@@ -110,17 +110,44 @@ def test_a_study_without_answers_or_anything_left_exports(tmp_path, suffix):
     assert polar.Study(study.space).import_table(path).answers == {"failure": 1}
 
 
-def test_answers_from_before_the_bounds_were_narrowed_import_under_the_old_bounds(tmp_path):
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_answers_from_before_the_bounds_were_narrowed_import_under_the_new_ones(tmp_path, suffix):
     wide, narrow = (polar.Space([polar.Real("x", 0, high)]) for high in (2, 1))
-    study, copy = polar.Study(wide), polar.Study(wide)
-    study.tell(Preference({"x": 1.5}, {"x": 0.5}))
-    study.revise(narrow)
-    study.export(tmp_path / "out.csv")
+    study, path = polar.Study(wide), tmp_path / f"out{suffix}"
+    told = [Preference({"x": 1.125}, {"x": 0.5}), Suggestion({"x": 1.75}, {"x": 0.5})]
+    study.tell(*told)
+    study.export(path)
     with pytest.raises(polar.FileError, match="outside its bounds"):
-        polar.Study(narrow).import_table(tmp_path / "out.csv")
-    copy.import_table(tmp_path / "out.csv")
-    copy.revise(narrow)
+        polar.Study(narrow).import_table(path)
+    study.revise(narrow)
+    study.export(path)
+    remarks = polar.Study(narrow, path=tmp_path / "copy.polar").import_table(path).remarks
+    assert remarks == ["Trials outside the bounds are kept as they are: 1."]
+    copy = polar.Study.open(tmp_path / "copy.polar")
+    assert copy.answers == told
     assert copy.predict({"x": 0.9}).mean == pytest.approx(study.predict({"x": 0.9}).mean, abs=0.01)
+    copy.strike(told[0])
+    with pytest.raises(polar.AnswerError, match="outside its bounds"):
+        copy.tell(Failure({"x": 1.5}))
+
+
+def test_trials_without_answers_do_not_count_as_answers(monkeypatch):
+    monkeypatch.setattr(polar.limits, "ANSWERS", 1)
+    study = blank()
+    study.add([polar.Entry(action) for action in (A, B, C)] + [polar.Entry(D, [Failure(D)])])
+    assert len(study.trials) == 4
+    with pytest.raises(polar.LimitError):
+        study.add([polar.Entry(E, [Failure(E)])])
+
+
+def test_an_export_holds_one_moment_while_another_program_writes(tmp_path, monkeypatch):
+    study = blank(path=tmp_path / "shared.polar")
+    other, best = polar.Study.open(study.path), study.best
+    other.tell(Preference(A, B))
+    monkeypatch.setattr(study, "best", lambda: other.tell(Preference(B, C)) or best())
+    study.export(tmp_path / "out.json")
+    written = json.loads((tmp_path / "out.json").read_bytes())
+    assert (len(written["answers"]), len(written["events"]), len(study.answers)) == (1, 2, 2)
 
 
 WORDS = st.text("aA -_=+@'\",;\t.1é()", min_size=1, max_size=4).map(str.strip).filter(bool)

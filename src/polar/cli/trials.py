@@ -124,10 +124,11 @@ def propose(
 ) -> None:
     """Try an action of your own next.
 
-    Parameters that you leave out are as in the last trial that ran.
+    Parameters that you leave out are as in the last trial that ran without failing.
     """
     study = open_study(file)
-    done = [trial.action for trial in study.trials if trial.ran or trial.state == "done"]
+    asked = [trial for trial in study.trials if trial.purpose != "recorded" and not trial.failed]
+    done = [trial.action for trial in asked if trial.ran or trial.state == "done"]
     action = reading.action(study.space, values, done[-1] if done else study.settings.start)
     _show_question(study, study.propose(action, confirm=confirm), as_json)
 

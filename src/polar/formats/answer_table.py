@@ -10,11 +10,12 @@ from polar.formats.tables import words
 from polar.formats.tables.headers import Key, own_heading
 from polar.formats.tables.row import Row, rows
 from polar.formats.tables.table import Table
-from polar.space import Value
+from polar.space import Action, Value
 from polar.study import Trial
 
-_BEFORE, _AFTER = ("trial", "answer", "kind", "role"), ("rating", "note", "validation", "time")
+_BEFORE, _AFTER = ("trial", "answer", "kind", "role"), ("rating", "note", "validation", "outside", "time")
 _ANSWER, _KIND, _ROLE, _RATING, _VALIDATION = map(Key, ("answer", "kind", "role", "rating", "validation"))
+_OUTSIDE = Key("outside")
 _STRONG = "strong preference"
 _ROLES = {
     "preference": ("winner", "loser"),
@@ -33,6 +34,10 @@ def _roles(kind: str, actions: int) -> Sequence[str]:
 
 def answer_rows(study: Snapshot) -> Iterator[list[Value | None]]:
     space = study.settings.space
+
+    def outside(action: Action) -> str | None:
+        return "yes" if space.outside(action) else None
+
     before, after = ([own_heading(field, space) for field in fields] for fields in (_BEFORE, _AFTER))
     yield [*before, *(parameter.title for parameter in space), *after]
     trials = [(trial.number, trial) for trial in study.trials if was_judged(trial.state, trial.purpose)]
@@ -43,23 +48,15 @@ def answer_rows(study: Snapshot) -> Iterator[list[Value | None]]:
             blind = "yes" if item.purpose == "validate" else None
             for i, note in enumerate(item.notes or [None]):
                 values = [None if i else item.action[name] for name in space.names]
-                yield [item.number, None, "note" if i else "trial", None, *values, None, note, blind, time]
+                rest = [None, note, blind, None if i else outside(item.action), time]
+                yield [item.number, None, "note" if i else "trial", None, *values, *rest]
             continue
         answer, blind = item.answer, "yes" if item.validation else None
         kind = _STRONG if isinstance(answer, Preference) and answer.strong else answer.kind
         label = answer.label if isinstance(answer, Rating) else None
         for role, action in zip(_roles(kind, len(answer.mentioned)), answer.mentioned, strict=True):
-            yield [
-                item.trial,
-                item.number,
-                kind,
-                role,
-                *map(action.get, space.names),
-                label,
-                None,
-                blind,
-                time,
-            ]
+            rest = [label, None, blind, outside(action), time]
+            yield [item.trial, item.number, kind, role, *map(action.get, space.names), *rest]
 
 
 def is_answer_table(table: Table) -> bool:
@@ -68,7 +65,7 @@ def is_answer_table(table: Table) -> bool:
 
 def read_answers(table: Table, labels: Sequence[str] | None) -> Reading:
     parameters = [Key(name, True) for name in table.space.names]
-    table.require([_ANSWER, _KIND, _ROLE, *parameters], [_RATING, Key("note"), _VALIDATION])
+    table.require([_ANSWER, _KIND, _ROLE, *parameters], [_RATING, Key("note"), _VALIDATION, _OUTSIDE])
     reading, every, parts, blind = Reading("an export"), rows(table), defaultdict[str, list[Row]](list), set()
     for row in every:
         parts[words.text(row.cell(_ANSWER))].append(row)
@@ -80,11 +77,11 @@ def read_answers(table: Table, labels: Sequence[str] | None) -> Reading:
             blind.add(number)
             continue
         if kind == "trial":
-            reading.trial(row.action())
+            reading.trial(_action(row, reading))
         elif kind != "note" and not number:
             raise row.error("the rows of an answer need its number", _ANSWER)
         elif kind != "note" and row is parts[number][0]:
-            reading.answer(_answer(kind, parts[number], labels))
+            reading.answer(_answer(kind, parts[number], labels, reading))
         if kind != "rating" and not words.is_blank(row.cell(_RATING)):
             raise row.error("a rating needs a row of its own, of the kind 'rating'", _RATING)
         reading.note(row.note())
@@ -92,14 +89,18 @@ def read_answers(table: Table, labels: Sequence[str] | None) -> Reading:
     return reading
 
 
-def _answer(kind: str, parts: list[Row], labels: Sequence[str] | None) -> Answer:
+def _action(row: Row, reading: Reading) -> Action:
+    return reading.keep_outside(row.action(outside=True)) if row.yes(_OUTSIDE) else row.action()
+
+
+def _answer(kind: str, parts: list[Row], labels: Sequence[str] | None, reading: Reading) -> Answer:
     first, roles = parts[0], _roles(kind, len(parts))
     places = {role: place for place, role in enumerate(roles)}
     placed = {row.word(_ROLE, places): row for row in parts if row.word(_KIND, _KINDS) == kind}
     if len(parts) != len(roles) or set(placed) != set(places.values()):
         found = ", ".join(str(row.number) for row in parts)
         raise first.error(f"this {kind} (rows {found}) needs one row for each of {', '.join(roles)}", _ROLE)
-    actions = [placed[place].action() for place in range(len(roles))]
+    actions = [_action(placed[place], reading) for place in range(len(roles))]
     with first.blamed():
         answer: Answer
         if kind == "rating":
@@ -110,4 +111,4 @@ def _answer(kind: str, parts: list[Row], labels: Sequence[str] | None) -> Answer
             answer = Preference(actions[0], actions[1], strong=True)
         else:
             answer = {one.kind: one for one in (Preference, Tie, Suggestion, Failure)}[kind](*actions)
-        return answer.checked(first.table.space, labels)
+        return answer.checked(first.table.space, labels, actions)

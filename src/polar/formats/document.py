@@ -27,10 +27,8 @@ FORMAT = "polar-export-1"
 
 def document(study: Study) -> tuple[dict[str, Any], Snapshot, "Posterior"]:
     """With the moment and the model that it describes."""
-    while True:
+    with study.at_one_moment():
         taken, posterior, best = Snapshot.of(study), study.posterior, _best(study)
-        if study.revision == taken.events[-1].id:
-            break
     fitted = {record.number for record in taken.fitted}
     content = {
         "format": FORMAT,
@@ -100,21 +98,27 @@ def read_document(text: str, source: object, study: Study) -> Reading:
         raise FileError(f"{source} is not a whole POLAR export: {place}{first['msg']}") from None
     reading, settings = Reading("an export"), study.settings
     with _blamed(source, "settings"):
-        reading.remarks += _differences(Settings.from_dict(given.settings), settings)
+        theirs = Settings.from_dict(given.settings)
+        reading.remarks += _differences(theirs, settings)
+
+    def checked(action: Action) -> Action:
+        if theirs.space.outside(action):
+            return reading.keep_outside(settings.space.check_outside(action))
+        return settings.space.check(action)
+
     if given.earlier and given.earlier != json.loads(encode(study.events[0].data["earlier"])):
         reading.remarks.append("The exported study started from other earlier people, who are not imported.")
     trials = [t for t in given.trials if was_judged(t.state, t.purpose) and t.purpose != "validate"]
     for item in in_order([(t.number, t) for t in trials], [(a.trial, a) for a in given.answers]):
         if isinstance(item, _Trial):
             with _blamed(source, f"trial {item.number}"):
-                reading.trial(settings.space.check(item.action))
+                reading.trial(checked(item.action))
             for note in item.notes:
                 reading.note(note)
         else:
             with _blamed(source, f"answer {item.number}"):
-                reading.answer(
-                    Answer.from_dict(item.model_extra or {}).checked(settings.space, settings.labels)
-                )
+                answer = Answer.from_dict(item.model_extra or {}).with_actions(checked)
+                reading.answer(answer.checked(settings.space, settings.labels, reading.outside))
     reading.left_out_validation(sum(other.get("state") == "in force" for other in given.other_answers))
     return reading
 

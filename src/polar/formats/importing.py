@@ -69,7 +69,7 @@ def import_table(
         before = sum(bool(entry.action) for entry in reading.entries[:known])
         reading.remarks.append(f"The trials up to number {before} were imported before, and are left out.")
     if not dry_run:
-        study.add(entries, source=None if digests[-1] in earlier else digests[-1])
+        study.add(entries, source=None if digests[-1] in earlier else digests[-1], outside=reading.outside)
     return Imported(
         layout=reading.layout,
         columns=reading.columns,
@@ -106,9 +106,10 @@ def _read(study: Study, path: Path, sheet: str | None, decimal: str | None) -> R
 
 
 def _unusual(space: Space, actions: list[Action]) -> list[str]:
-    points = space.points(actions)
+    points = space.points([action for action in actions if not space.outside(action)])
     stepped = [i for i, parameter in enumerate(space) if parameter.size < float("inf")]
     counts = {
+        "outside the bounds": len(actions) - len(points),
         "between grid points": (space.snap(space.positions(points)) != points)[:, stepped].any(axis=1).sum(),
         "that break a constraint": (~space.permits(points)).sum(),
     }

@@ -14,6 +14,12 @@ class Reading:
     remarks: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)  # each heading that was read, and as what
     ignored: list[str] = field(default_factory=list)
+    outside: list[Action] = field(default_factory=list)  # from before the exported study's bounds narrowed
+
+    def keep_outside(self, action: Action) -> Action:
+        if action not in self.outside:
+            self.outside.append(action)
+        return action
 
     def trial(self, action: Action) -> None:
         self.entries.append(Entry(action))

@@ -22,11 +22,8 @@ class Snapshot:
 
     @staticmethod
     def of(study: Study) -> "Snapshot":
-        while True:
-            revision = study.revision
-            taken = Snapshot(study.settings, study.trials, study.records, study.validations, study.events)
-            if study.revision == revision:
-                return taken
+        with study.at_one_moment():
+            return Snapshot(study.settings, study.trials, study.records, study.validations, study.events)
 
     @property
     def fitted(self) -> list[Record]:

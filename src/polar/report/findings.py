@@ -36,16 +36,13 @@ class Findings:
     def of(study: "Study | Findings") -> "Findings":
         if isinstance(study, Findings):
             return study
-        for _ in range(5):
-            revision = study.revision
+        with study.at_one_moment():
             history = study.records, study.trials, study.validations, study.events
             posterior = study.posterior
             try:
                 status = study.status()
             except NothingLeftError:
                 status = None
-            if study.revision == revision:
-                break
         best = posterior.space.points([status.best])[0] if status else None
         return Findings(*history, posterior, status, best)
 

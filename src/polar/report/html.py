@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from polar import __version__
 from polar.arrays import one_thread
+from polar.errors import FileError
 from polar.formats.atomic import replacing
 from polar.report import tables
 from polar.report.findings import Findings
@@ -37,6 +38,8 @@ def render(study: Study) -> str:
 
 
 def write_report(study: Study, path: Path) -> Path:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise FileError(f"cannot write the report to {path}: its name should end in .html")
     with replacing(path) as file:
         file.write(render(study).encode(errors="replace"))
     return path

@@ -151,6 +151,12 @@ class Ordered(Parameter):
         nearest = self._nearest(given)
         return self.value(nearest if abs(nearest - given) <= slack else given)
 
+    def excludes(self, value: object) -> bool:
+        """Whether the value is a number that only the bounds rule out."""
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return False
+        return (0 if self.log else -1e100) < value < 1e100 and not self.low <= value <= self.high
+
     def _nearest(self, number: float) -> float:
         return float(self.snap(self.positions(np.array([float(number)])))[0])
 

@@ -98,6 +98,16 @@ class Space:
                 raise
             return dict(known[known.index(action)])
 
+    def outside(self, action: Mapping[str, Any]) -> list[Ordered]:
+        """The parameters whose bounds the action lies outside."""
+        return [p for p in self if isinstance(p, Ordered) and p.excludes(action.get(p.name))]
+
+    def check_outside(self, action: Mapping[str, Any]) -> Action:
+        """`check` for an action from before the bounds were narrowed."""
+        outside = self.outside(action)
+        inside = self.check({**action, **{p.name: p.low for p in outside}})
+        return inside | {p.name: p.value(float(action[p.name])) for p in outside}
+
     def read(self, actions: Iterable[object], known: Sequence[Action] = ()) -> Floats:
         """Unchecked actions as points, without holding them all."""
         checked = (self.check(action, known) for action in actions)

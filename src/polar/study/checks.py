@@ -10,19 +10,36 @@ from polar.feedback import Answer, Ranking
 from polar.settings import Settings
 from polar.space import Action, Choice, Space
 from polar.store import Data
-from polar.study.history import Record
+from polar.study.history import Entry, Record
 from polar.study.state import State
 from polar.study.steps import Asked
 
 
-def answers(state: State, given: Sequence[object]) -> list[Data]:
+def answers(state: State, given: Sequence[object], outside: Sequence[Action] = ()) -> list[Data]:
     """The answers as they are stored."""
     for answer in given:
         if not isinstance(answer, Answer):
             raise AnswerError(f"expected an answer such as Preference or Rating (got {answer!r:.60})")
     told = [answer for answer in given if isinstance(answer, Answer)]
-    space, labels = state.settings.space, state.settings.labels
-    return [answer.checked(space, labels, state.known).as_dict() for answer in told]
+    space, labels, known = state.settings.space, state.settings.labels, outside or state.known
+    return [answer.checked(space, labels, known).as_dict() for answer in told]
+
+
+def entries(state: State, given: Sequence[Entry], outside: Sequence[Action]) -> list[Data]:
+    """The rows of an outside log as they are stored."""
+    if not isinstance(given, Sequence) or not all(isinstance(entry, Entry) for entry in given):
+        raise AnswerError(f"expected a list of Entry (got {given!r:.60})")
+    if len(given) > limits.IMPORT_TRIALS:
+        raise LimitError(f"a study takes at most {limits.IMPORT_TRIALS:,} trials at once")
+    room(state, [answer for entry in given for answer in entry.answers])
+    return [
+        {
+            "action": state.settings.space.check(entry.action, outside) if entry.action else None,
+            "answers": answers(state, entry.answers, outside),
+            "note": note(entry.note),
+        }
+        for entry in given
+    ]
 
 
 def room(state: State, given: Iterable[object], replaced: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """The part of a study that only reads its record."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from polar.feedback import Answer
@@ -17,6 +18,10 @@ class Contents:
     """What a study holds, as of now. Callers get copies, which they may change."""
 
     _journal: Journal
+
+    def at_one_moment(self) -> AbstractContextManager[None]:
+        """What is read inside the block belongs to one revision, though other programs may be writing."""
+        return self._journal.holding()
 
     @property
     def settings(self) -> Settings:
@@ -73,8 +78,8 @@ class Contents:
     @property
     def events(self) -> list[Event]:
         """The whole log."""
-        with self._journal.reading():
-            return self._journal.log.read()
+        with self._journal.reading() as state:
+            return self._journal.log.read()[: state.revision]
 
     @property
     def revision(self) -> int:

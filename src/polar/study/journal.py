@@ -16,12 +16,22 @@ class Journal:
         self.log = log
         self._state: State | None = None
         self._lock = threading.RLock()
-        self._appended = False
+        self._appended = self._held = False
 
     @contextmanager
     def reading(self) -> Iterator[State]:
         with self._lock:
-            yield self._caught_up()
+            yield self._state if self._held and self._state else self._caught_up()
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Readings inside all see one state, without shutting out other programs."""
+        with self.reading():
+            held, self._held = self._held, True
+            try:
+                yield
+            finally:
+                self._held = held
 
     @contextmanager
     def writing(self) -> Iterator[State]:

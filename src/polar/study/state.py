@@ -31,7 +31,7 @@ class State:
     whereabouts: list[Action] = field(default_factory=list)  # each action that the robot may have run last
     era: int = 0  # counts breaks
     last_active: datetime | None = None
-    known: list[Action] = field(default_factory=list)  # from before the last change of space
+    known: list[Action] = field(default_factory=list)  # may lie outside the bounds, which have changed
     _seen: set[tuple[Any, ...]] = field(default_factory=set)  # spares new actions a search of all trials
     _round_of: dict[int, int] = field(default_factory=dict)  # trial of a validation -> its round
     _about: dict[int, list[int]] = field(default_factory=dict)  # trial -> records that ever spoke of it
@@ -165,7 +165,10 @@ class State:
         trials = tuple(range(first, len(self.trials) + 1))
         self.steps.append(Step("amend", self.cursor, self.era, None, trials, (old,)))
 
-    def _on_import(self, event: Event, source: str | None, entries: list[Data]) -> None:
+    def _on_import(
+        self, event: Event, source: str | None, entries: list[Data], outside: Iterable[Action] = ()
+    ) -> None:
+        self.known += outside
         first, records = len(self.trials) + 1, list[Record]()
         for entry in entries:
             if entry["action"]:

@@ -240,20 +240,20 @@ class Study(Contents):
             self._journal.append("revise", settings=revised.as_dict())
             planner.withdraw_if_unsound()
 
-    def add(self, entries: Sequence[Entry], *, source: str | None = None) -> None:
-        """Stores an outside log, all or nothing, as one step for undo. Refuses a repeated `source`."""
+    def add(
+        self, entries: Sequence[Entry], *, source: str | None = None, outside: Iterable[Given] = ()
+    ) -> None:
+        """Stores a log from elsewhere, all or nothing, as one step for undo. Refuses a repeated `source`.
+
+        Only the actions listed in `outside` may lie outside the bounds.
+        """
         with self._planning() as planner:
-            state, stored = planner.state, list[Data]()
+            state = planner.state
             if source is not None and any(step.source == source for step in state.steps):
                 raise StateError("these rows were imported before")
-            checks.room(state, [answer for entry in entries for answer in entry.answers])
-            if len(entries) > 2 * limits.ANSWERS:
-                raise LimitError(f"a study takes at most {2 * limits.ANSWERS:,} rows at once")
-            for entry in entries:
-                action = state.settings.space.check(entry.action) if entry.action else None
-                answers = checks.answers(state, entry.answers)
-                stored.append({"action": action, "answers": answers, "note": checks.note(entry.note)})
-            self._journal.append("import", source=source, entries=stored)
+            kept = list(map(state.settings.space.check_outside, outside))
+            stored = checks.entries(state, entries, kept)
+            self._journal.append("import", source=source, entries=stored, outside=kept)
             planner.withdraw_if_unsound()
 
     # Data in and out

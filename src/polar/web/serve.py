@@ -132,6 +132,8 @@ def _announce(server: Server, auto: bool) -> None:
         print(f"Robot token: {server.token}")
         if len(server.urls) > 1:
             print(f"Also at:     {', '.join(server.urls[1:])}")
+    if not server.tokens:
+        print("Anyone at this computer can see the values and press Send; --tokens prevents that.")
     if auto:
         print("Each action is released at once, without Send.")
     print("Stop with Ctrl-C.", flush=True)

@@ -10,7 +10,9 @@ from polar.space import Space
 
 SIDES = (("a", "b"), ("1", "2"), ("first", "second"), ("left", "right"), ("winner", "loser"))
 OWN = "polar_"  # marks one of our columns where a parameter has its name
-_FIELDS = ("rating", "preference", "failed", "note", "trial", "answer", "kind", "role", "validation")
+_FIELDS = (
+    "rating", "preference", "failed", "note", "trial", "answer", "kind", "role", "validation", "outside",
+)  # fmt: skip
 _SYNONYMS = {
     "ratings": "rating", "preferences": "preference", "preferred": "preference",
     "winner": "preference", "failure": "failed", "failures": "failed", "fail": "failed", "notes": "note",

@@ -40,12 +40,12 @@ class Row:
     def holds_only(self, *keys: Key) -> bool:
         return not any(words.text(self.cell(key)) for key in self.table.columns if key not in keys)
 
-    def action(self, side: str = "") -> Action:
+    def action(self, side: str = "", *, outside: bool = False) -> Action:
         space = self.table.space
         keys = [Key(name, True, side) for name in space.names]
         action = {key.name: self._value(key, p) for key, p in zip(keys, space, strict=True)}
         try:
-            return space.check(action)
+            return space.check_outside(action) if outside else space.check(action)
         except AnswerError:
             for key, parameter in zip(keys, space, strict=True):
                 with self.blamed(key):

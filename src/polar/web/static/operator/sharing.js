@@ -29,6 +29,11 @@ export async function participantLink() {
               "This link works on this computer only. For a phone or tablet, start the server with ",
               h("code", "--host 0.0.0.0"),
               ".",
+              !participant.includes("#") && [
+                " Without ",
+                h("code", "--tokens"),
+                ", a participant at this computer can also open your page.",
+              ],
             ]
           : "The link can only see and answer the open question.",
       ),
