@@ -13,7 +13,9 @@ STRICT_KEYS = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 def plain(value: Any) -> Any:
-    """NumPy's scalars and arrays as Python's own."""
+    """NumPy's scalars and arrays as Python's own. A float32 of 0.1 is 0.1, not 0.10000000149."""
+    if getattr(value, "dtype", None) == "float32" and hasattr(value, "astype"):
+        value = value.astype(str).astype(float)
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -62,6 +64,8 @@ def explain(error: ValidationError, names: list[str]) -> str:
     if first["type"].startswith("missing"):
         return f"{field} is missing"
     cause = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if first["type"] in ("sequence_str", "tuple_type") or cause.endswith("an instance of Sequence"):
+        cause = "should be a list"
     if not field:
         return cause
     items = "".join(f" item {index + 1}" for index in within if isinstance(index, int))

@@ -13,7 +13,8 @@ from pydantic.dataclasses import dataclass
 from polar import limits
 from polar.checked import STRICT_KEYS, Checked, Number, Positive, Whole, plain
 from polar.errors import AnswerError, SettingsError, unknown
-from polar.space import Parameter, Space
+from polar.space import Space
+from polar.space.kinds import parameter_from_dict
 
 __all__ = ["Model", "Settings"]
 
@@ -187,7 +188,7 @@ class Settings(Checked):
         parameters = options.pop("parameter", None)
         if not isinstance(parameters, list | tuple) or not parameters:
             raise SettingsError("settings: describe each parameter in a [[parameter]] table")
-        space = Space([Parameter.from_dict(one) for one in parameters], options.pop("constraints", ()))
+        space = Space(map(parameter_from_dict, parameters), options.pop("constraints", ()))
         return Settings.of(space, options)
 
 

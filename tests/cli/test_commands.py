@@ -61,7 +61,7 @@ def test_an_answer_about_another_trial_leaves_the_question_open(study, polar_):
         ("propose length=0.18", "confirm the jump"),
         ("ran length", "expected NAME=VALUE"),
         ("predict mode=wlak", "did you mean 'walk'"),
-        ("strike 3", "no answer 3"),
+        ("strike 3", "no answer yet"),
         ("validate --result", "no validation"),
         ("new --from s.toml", "already exists"),
         ("revise --from gone.toml", "cannot read gone.toml"),

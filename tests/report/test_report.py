@@ -138,4 +138,6 @@ def test_a_report_never_replaces_the_study(study, capsys):
     before = study.path.read_bytes()
     code, _, error = run(capsys, "report", study.path, "--out", study.path)
     assert (code, study.path.read_bytes()) == (1, before)
-    assert "study file" in error
+    assert "should end in .html" in error
+    study.backup(copy := study.path.with_name("copy.html"))
+    assert "study file" in run(capsys, "report", study.path, "--out", copy)[2]

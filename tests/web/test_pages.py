@@ -1,6 +1,8 @@
 """Both pages in Chromium."""
 
 import json
+from base64 import b64encode
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -203,3 +205,17 @@ def test_the_colour_demo(command, visit):
     expect(page.get_by_alt_text("The best action")).to_have_js_property("naturalWidth", 600)
     server.process.terminate()
     assert server.process.wait(30) == 0
+
+
+def test_without_tokens_the_participant_s_page_still_fetches_only_its_own_view(api, visit):
+    page, fetched = visit(f"{api.url}/participant"), set()
+    page.on("request", lambda request: fetched.add(urlsplit(request.url).path))
+    page.reload()
+    turn = {"question": api.question["id"], "trial": 1}
+    api.ok("media", trial=1, media_type="image/png", content=b64encode(b"picture").decode())
+    api.ok("ran", **turn)
+    press(page, "ok")
+    press(page, "No change")
+    shows(page, "Thank you")
+    own = {f"/api/participant/{end}" for end in ("state", "answer", "media/1")}
+    assert {path for path in fetched if path.startswith("/api/")} == own

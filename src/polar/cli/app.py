@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from polar import __version__
-from polar.cli import corrections, data, figures, lab, results, serve, trials
+from polar.cli import corrections, data, figures, lab, results, serve, trials, validation
 from polar.cli.common import say
 from polar.errors import PolarError
 
@@ -24,6 +24,7 @@ app.add_typer(trials.commands)
 app.add_typer(serve.commands)
 app.add_typer(corrections.commands)
 app.add_typer(results.commands)
+app.add_typer(validation.commands)
 app.add_typer(data.commands)
 app.add_typer(figures.commands)
 app.add_typer(lab.commands)

@@ -39,6 +39,9 @@ def new(
 
     study = create_study(file, settings, earlier or ())
     text = f"Made {file}, with {words.count(len(study.space), 'parameter')}. Next: polar run {file}"
+    given = study.settings
+    if given.new + given.remembered < 2 and set(given.feedback) == {"preference"}:
+        say("warning: new = 1 and remembered = 0 leave no pair to ask a preference about", err=True)
     show({"path": file, "settings": study.settings}, text, as_json)
 
 
@@ -159,37 +162,6 @@ def pause(file: File) -> None:
     """Take a break, after which nothing is remembered."""
     open_study(file).pause()
     say("Paused. The next question will not compare with anything before now.")
-
-
-@commands.command()
-def validate(
-    file: File,
-    count: Annotated[
-        int, typer.Option(metavar="N", help="Pairs to compare, or for a map actions to rate.")
-    ] = 6,
-    plan: Annotated[
-        bool, typer.Option("--plan", help="Only start it, to answer with serve or tell.")
-    ] = False,
-    result: Annotated[bool, typer.Option("--result", help="Only print the latest result.")] = False,
-    show_values: ShowValues = False,
-    as_json: Json = False,
-) -> None:
-    """Test the best action blind, or go on with such a test."""
-    from polar.cli.dialogue import Dialogue
-
-    study = open_study(file)
-    if not result:
-        if plan or not study.validating:
-            study.validate(count)
-        if not plan:
-            Dialogue(study, show_values=show_values, err=as_json).validate()
-    if study.validating:  # a running score would give the game away
-        left = study.validations[-1].remaining
-        show({"remaining": left}, f"Validation is under way: {words.count(left, 'trial')} to go.", as_json)
-    elif rounds := study.validations:
-        show(rounds[-1], words.validation(study, rounds[-1]), as_json)
-    else:
-        raise StateError("this study has no validation")
 
 
 def _show_question(study: "Study", question: "Question", as_json: bool) -> None:

@@ -45,21 +45,14 @@ def question(study: "Study", asked: "Question") -> str:
 
 def records(study: "Study", given: Iterable["Record"]) -> list[str]:
     """Each answer with its number, naming actions by their trials."""
-    from polar.feedback import describe
+    from polar.study.wording import Wording
 
-    space, numbers = study.space, dict[tuple[object, ...], list[int]]()
-    for trial in study.trials:
-        if trial.state != "skipped":
-            numbers.setdefault(tuple(trial.action.values()), []).append(trial.number)
+    wording = Wording(study.trials, study.space)
 
     def line(record: "Record") -> str:
-        def name_of(values: "Action") -> str:
-            earlier = [n for n in numbers.get(tuple(values.values()), ()) if n <= (record.trial or 0)]
-            return f"trial {earlier[-1]}" if earlier else f"({space.text(values)})"
-
-        remarks = [f"first: {describe(original, name_of)}" for original in record.originals[:1]]
+        remarks = [f"first: {wording.words(record, original)}" for original in record.originals[:1]]
         remarks += [] if record.state == "in force" else [record.state]
-        said = describe(record.answer, name_of)
+        said = wording.words(record)
         return f"answer {record.number}: {said}" + "".join(f" [{remark}]" for remark in remarks)
 
     return [line(record) for record in given]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from polar.checked import plain
-from polar.feedback import describe
 from polar.report.findings import Findings
-from polar.space import Action, Parameter, Value
+from polar.space import Parameter, Value
 from polar.space.parameters import Ordered, Stepped
 from polar.study import Record, Status, Trial
+from polar.study.wording import Wording
 
 _PURPOSES = {
     "start": "starting action",
@@ -103,17 +103,10 @@ def trials(found: Findings) -> list[Row]:
         chances[forecast.record.number].append(forecast.probability)
     for record in found.every_record:
         about[record.trial].append(record)
-    rows, latest = [], dict[tuple[Value, ...], int]()
-
-    def name_of(action: Action) -> str:
-        number = latest.get(tuple(action.values()))
-        return f"trial {number}" if number else found.space.text(action)
-
+    rows, wording = [], Wording(found.every_trial, found.space)
     for trial in found.every_trial:
-        if trial.state in ("done", "open") or about[trial.number]:
-            latest[tuple(trial.action.values())] = trial.number
         answers = [
-            Said(describe(r.answer, name_of), _remark(r, chances[r.number]), r.state == "in force")
+            Said(wording.words(r), _remark(r, chances[r.number]), r.state == "in force")
             for r in about[trial.number]
         ]
         remarks = [_PURPOSES.get(trial.purpose, ""), "" if trial.state == "done" else trial.state]

@@ -1,6 +1,7 @@
 """Parameters, constraints, snapping and sampling."""
 
-from polar.space.parameters import Choice, Integer, Levels, Parameter, Real, Value
+from polar.space.kinds import Choice, Integer, Levels, Real
+from polar.space.parameters import Parameter, Value
 from polar.space.region import Region
 from polar.space.space import Action, Space
 

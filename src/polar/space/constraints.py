@@ -11,7 +11,8 @@ import numpy as np
 from polar import limits
 from polar.arrays import Floats, Mask
 from polar.errors import SettingsError, unknown
-from polar.space.parameters import Choice, Parameter
+from polar.space.kinds import Choice
+from polar.space.parameters import Parameter
 
 Formula = Callable[[Floats], Any]
 

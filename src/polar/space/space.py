@@ -15,7 +15,8 @@ from polar import limits
 from polar.arrays import Floats, Mask
 from polar.errors import AnswerError, LimitError, SettingsError, unknown
 from polar.space.constraints import Constraint
-from polar.space.parameters import Integer, Ordered, Parameter, Value
+from polar.space.kinds import Integer
+from polar.space.parameters import Ordered, Parameter, Value
 
 Action = dict[str, Value]
 

@@ -21,7 +21,8 @@ def answers(state: State, given: Sequence[object], outside: Sequence[Action] = (
         if not isinstance(answer, Answer):
             raise AnswerError(f"expected an answer such as Preference or Rating (got {answer!r:.60})")
     told = [answer for answer in given if isinstance(answer, Answer)]
-    space, labels, known = state.settings.space, state.settings.labels, outside or state.known
+    space, labels = state.settings.space, state.settings.labels
+    known = [*state.known, *outside] if outside else state.known
     return [answer.checked(space, labels, known).as_dict() for answer in told]
 
 
@@ -29,6 +30,8 @@ def entries(state: State, given: Sequence[Entry], outside: Sequence[Action]) -> 
     """The rows of an outside log as they are stored."""
     if not isinstance(given, Sequence) or not all(isinstance(entry, Entry) for entry in given):
         raise AnswerError(f"expected a list of Entry (got {given!r:.60})")
+    if not all(isinstance(entry.answers, Sequence) for entry in given):
+        raise AnswerError("an entry's answers should be a list")
     if len(given) > limits.IMPORT_TRIALS:
         raise LimitError(f"a study takes at most {limits.IMPORT_TRIALS:,} trials at once")
     room(state, [answer for entry in given for answer in entry.answers])
@@ -57,10 +60,10 @@ def note(text: object) -> str:
 def number(what: str, given: object, count: int) -> int:
     """The number of an existing trial or answer."""
     found = plain(given)
+    if not count:
+        raise AnswerError(f"there is no {what} yet")
     if type(found) is not int or not 1 <= found <= count:
-        raise AnswerError(
-            f"there is no {what} {given!r}; " + (f"they run from 1 to {count}" if count else "none yet")
-        )
+        raise AnswerError(f"there is no {what} {given!r}; they run from 1 to {count}")
     return found
 
 
@@ -84,6 +87,8 @@ def unchanged(state: State, revision: int | None) -> None:
 
 
 def current(state: State, question: int | None) -> None:
+    if not isinstance(plain(question), int | None):
+        raise AnswerError(f"question should be a question's id, a whole number (got {question!r:.60})")
     if question is not None and (state.asked is None or state.asked.id != question):
         raise StaleQuestionError(f"question {question} is no longer open; it was answered, skipped or undone")
 

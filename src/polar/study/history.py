@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from polar.errors import AnswerError
 from polar.feedback import Answer
 from polar.space import Action
 
@@ -34,6 +35,8 @@ class Question:
 
     def rivals(self, trial: int) -> tuple[int, ...]:
         """The trials to compare one of this question's trials with, latest first."""
+        if trial not in self.trials:
+            raise AnswerError(f"trial {trial!r} is not part of this question")
         earlier = self.remembered_trials + self.trials[: self.trials.index(trial)]
         return earlier[::-1] if "preference" in self.feedback else ()
 

@@ -1,39 +1,35 @@
 """The study: the one object that every interface calls."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from polar import __version__, limits
-from polar.arrays import Floats, one_thread
+from polar.checked import plain
 from polar.errors import AnswerError, LimitError, SafetyError, SettingsError, StateError
 from polar.feedback import Answer
 from polar.settings import Options, Settings
-from polar.space import Action, Space
+from polar.space import Space
 from polar.store import Data, Log
 from polar.study import checks, validation
-from polar.study.contents import Contents, question_of
+from polar.study.contents import question_of
 from polar.study.history import Entry, Question, Trial
 from polar.study.journal import Journal
-from polar.study.planner import Planner, break_is_due, numerical
-from polar.study.state import State
-from polar.study.status import Status, status
+from polar.study.learnt import Given, Learnt
+from polar.study.planner import Planner, break_is_due
 from polar.study.validation import Validation
 
 if TYPE_CHECKING:
     from polar.formats.importing import Imported
     from polar.formats.landscape import Grid
-    from polar.model import Learner, Posterior, Prediction
     from polar.report.plots import Plots
 
 Location = str | PathLike[str]
-Given = Mapping[str, Any]  # an action, before it is checked
 
 
-class Study(Contents):
+class Study(Learnt):
     """Asks which action to try, is told what the person said, and knows the best action so far.
 
     With a `path`, everything is on disk before a method returns, and several programs may share the file.
@@ -165,6 +161,7 @@ class Study(Contents):
 
     def validate(self, count: int = 6) -> Validation:
         """Makes the next questions a blind test: `count` pairs, or for a map `count` actions to rate."""
+        count = plain(count)
         if type(count) is not int or not 1 <= count <= limits.VALIDATION:
             raise SettingsError(
                 f"count should be a whole number from 1 to {limits.VALIDATION} (got {count!r})"
@@ -301,54 +298,10 @@ class Study(Contents):
 
         return summary(self)
 
-    # What it has learnt
-
-    def best(self) -> Action:
-        """The permitted action with the highest expected utility."""
-        with self._journal.reading() as state:
-            return self._planner(state).best()
-
-    def predict(self, actions: Iterable[Given] | Given) -> "Prediction":
-        return self.posterior.predict(self._points([actions] if isinstance(actions, Mapping) else actions))
-
-    def probability(self, first: Given, second: Given) -> float:
-        """That the person would prefer `first`, given that they prefer one."""
-        return self.posterior.probability(self._points([first, second]))
-
-    def status(self) -> Status:
-        with self._journal.reading() as state, one_thread():
-            planner = self._planner(state)
-            return status(state, planner.posterior(), planner.best())
-
-    @property
-    def posterior(self) -> "Posterior":
-        """The fitted model, which works on arrays of points and never changes."""
-        with self._journal.reading() as state:
-            return self._fit(state)
-
-    @cached_property
-    def _learner(self) -> "Learner":
-        from polar.model import Learner
-
-        return Learner(self._earlier)
-
-    def _planner(self, state: State) -> Planner:
-        return Planner(self._journal, state, lambda: self._fit(state))
-
-    def _fit(self, state: State) -> "Posterior":
-        with numerical():
-            return self._learner.fit(state.settings, state.answers)
-
     @contextmanager
     def _planning(self) -> Iterator[Planner]:
         with self._journal.writing() as state:
             yield self._planner(state)
-
-    def _points(self, actions: Iterable[Given]) -> Floats:
-        if not isinstance(actions, Iterable):
-            raise AnswerError(f"expected a list of actions (got {actions!r:.60})")
-        with self._journal.reading() as state:
-            return state.settings.space.read(actions, state.known)
 
 
 def _path(given: object) -> Path:

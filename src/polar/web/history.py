@@ -6,10 +6,11 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from polar.feedback import Answer, Preference, Rating, Tie, describe
+from polar.feedback import Preference, Rating, Tie
 from polar.settings import Settings
-from polar.space import Action, Value
-from polar.study import Record, Study, Trial, Validation
+from polar.space import Value
+from polar.study import Record, Study, Validation
+from polar.study.wording import Wording
 from polar.web.prompts import Option, comparisons, ratings
 from polar.web.views import Media, media_of
 
@@ -43,14 +44,15 @@ class History(BaseModel):
 
 
 def history(study: Study, last: int) -> History:
-    # Records before trials: whatever is written in between, each record's trial is then there.
-    revision, records, trials, settings = study.revision, study.records, study.trials, study.settings
+    with study.at_one_moment():
+        revision, records, trials, settings = study.revision, study.records, study.trials, study.settings
+    wording = Wording(trials, settings.space)
     about = defaultdict(list)
     for record in records:
         about[record.trial].append(record)
     rows = [
         Row.model_validate(
-            vars(t) | {"media": media_of(t), "answers": [said(r, trials, settings) for r in about[t.number]]}
+            vars(t) | {"media": media_of(t), "answers": [said(r, wording, settings) for r in about[t.number]]}
         )
         for t in trials[: -last - 1 : -1]
     ]
@@ -61,22 +63,14 @@ def history(study: Study, last: int) -> History:
     )
 
 
-def said(record: Record, trials: list[Trial], settings: Settings) -> Said:
-    def number_of(action: Action) -> int | None:
-        """The action's latest trial up to the record's own, or after an amendment a later one."""
-        split = record.trial or 0
-        nearest = (*reversed(trials[:split]), *trials[split:])
-        return next((trial.number for trial in nearest if trial.action == action), None)
-
-    def words(answer: Answer) -> str:
-        return describe(answer, lambda a: f"trial {n}" if (n := number_of(a)) else settings.space.text(a))
-
-    numbers, alternatives = sorted(filter(None, map(number_of, record.answer.mentioned))), []
+def said(record: Record, wording: Wording, settings: Settings) -> Said:
+    numbers = sorted(filter(None, (wording.number(action, record) for action in record.answer.mentioned)))
+    alternatives = []
     if isinstance(record.answer, Rating) and numbers:
         alternatives = ratings(numbers[0], settings)
     elif isinstance(record.answer, Preference | Tie) and len(numbers) == 2:
         alternatives = comparisons(numbers[0], numbers[1], f"trial {numbers[0]}", f"trial {numbers[1]}")
     return Said(
-        number=record.number, text=words(record.answer), state=record.state,
-        originals=list(map(words, record.originals)), alternatives=alternatives,
+        number=record.number, text=wording.words(record), state=record.state,
+        originals=[wording.words(record, one) for one in record.originals], alternatives=alternatives,
     )  # fmt: skip

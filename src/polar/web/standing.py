@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from polar.space import Value
 from polar.study import Study
 from polar.study.status import CONFIDENT
+from polar.study.wording import Wording
 from polar.web.history import Said, said
 
 
@@ -27,6 +28,6 @@ class Standing(BaseModel):
 
 
 def standing(study: Study) -> Standing:
-    status, trials = study.status(), study.trials
-    doubted = [said(record, trials, study.settings) for record, _ in status.surprising]
+    status, wording = study.status(), Wording(study.trials, study.space)
+    doubted = [said(record, wording, study.settings) for record, _ in status.surprising]
     return Standing.model_validate(vars(status) | {"surprising": doubted})

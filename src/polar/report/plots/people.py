@@ -84,7 +84,10 @@ def _draw(first: Findings, everyone: dict[str, Findings], parameters: Names) -> 
 
 
 def listed(studies: Iterable[Person] | Person) -> list[Person]:
-    return [studies] if isinstance(studies, Study | str | PathLike) else list(studies)
+    everyone = list(studies) if isinstance(studies, Iterable) and not isinstance(studies, str) else [studies]
+    if not all(isinstance(person, Study | str | PathLike) for person in everyone):
+        raise SettingsError(f"expected studies, or their files (got {studies!r:.60})")
+    return everyone
 
 
 def _named(studies: People) -> dict[str, Person]:
