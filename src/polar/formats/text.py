@@ -23,9 +23,10 @@ def read_text(path: Path, most_bytes: int) -> str:
     """The file's text, with every line end as a line feed."""
     try:
         with path.open("rb") as file:
-            content = file.read(most_bytes + 1)
+            size = path.stat().st_size  # 0 for a pipe, which has to be read to be measured
+            content = file.read(most_bytes + 1) if size <= most_bytes else b""
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > most_bytes:
+    if max(size, len(content)) > most_bytes:
         raise LimitError(f"{path} is larger than the limit of {most_bytes / 10**6:g} MB")
     return decode(content, path).replace("\r\n", "\n").replace("\r", "\n")

@@ -32,16 +32,16 @@ def fit(
     inputs: Floats,
     seen: Observations,
     inference: Literal["ep", "laplace"],
-    last: Fit | None = None,
+    last: tuple[bytes, Floats] | None = None,
 ) -> Fit:
-    """`last` is only a cache: it saves learning the same hyperparameters again in a long study."""
+    """`last` is only a cache: an earlier fit's lesson and values, so that a long study need not relearn."""
     values, start, lesson = hyper.centre, None, b""
     if hyper.loadings.any() and len(seen) > _TEACHERS:
         teachers, rows = seen.subset(_teachers(len(seen)))
         lesson = b"".join(
             a.tobytes() for a in (hyper.centre, hyper.loadings, inputs[rows], *vars(teachers).values())
         )
-        values = last.values if last and last.lesson == lesson else learn(hyper, inputs[rows], teachers)[0]
+        values = last[1] if last and last[0] == lesson else learn(hyper, inputs[rows], teachers)[0]
     elif hyper.loadings.any() and len(seen):
         values, start = learn(hyper, inputs, seen)
     prior, rank = hyper.prior(values), RANK[inference]

@@ -1,5 +1,6 @@
 """The prior: a squared-exponential process plus a weighted sum of basis functions."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,12 +38,17 @@ class Prior:
 
     def smooth(self, first: Floats, second: Floats) -> Floats:
         """The squared-exponential part of the covariance."""
-        left, right = self.coordinates(first), self.coordinates(second)
-        exponent = left @ right.T
-        exponent -= 0.5 * np.einsum("ij,ij->i", left, left)[:, None]
-        exponent -= 0.5 * np.einsum("ij,ij->i", right, right) - 2 * np.log(self.amplitude)
+        top = 2 * math.log(self.amplitude)
+        exponent = self._padded(first, -1, top).T @ self._padded(second, -2, 0)
         # The floor keeps products clear of subnormal numbers, which are slow.
-        return np.exp(exponent.clip(-100, 2 * np.log(self.amplitude), out=exponent), out=exponent)
+        return np.exp(exponent.clip(-100, top, out=exponent), out=exponent)
+
+    def _padded(self, inputs: Floats, row: int, shift: float) -> Floats:
+        """Coordinates as columns, with two more rows that make one product give x·y - |x|²/2 - |y|²/2."""
+        padded = np.ones((len(self.lengthscales) + 2, len(inputs)))
+        own = np.divide(inputs.T[: len(self.lengthscales)], self.lengthscales[:, None], out=padded[:-2])
+        padded[row] = shift - 0.5 * np.einsum("ij,ij->j", own, own)
+        return padded
 
     def covariance(self, first: Floats, second: Floats, smooth: Floats | None = None) -> Floats:
         total = self.smooth(first, second) if smooth is None else smooth.copy()

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polar.arrays import one_thread
+from polar.arrays import Floats, one_thread
 from polar.feedback import Answer
 from polar.gp.fit import fit
 from polar.model.beliefs import hyperprior
@@ -24,6 +24,7 @@ class Learner:
         """`earlier` holds each earlier person's settings and answers, as a study file does."""
         self._earlier = earlier
         self._latest: Posterior | None = None
+        self._learnt: tuple[bytes, Floats] | None = None
         self._encoded: Encoding | None = None
         self._observed: Observed | None = None
         self._hyperprior = lru_cache(4)(hyperprior)
@@ -31,6 +32,7 @@ class Learner:
     def fit(self, settings: Settings, answers: Sequence[Answer]) -> Posterior:
         latest = self._latest
         if latest is None or latest.settings is not settings or latest.answers != answers:
+            self._latest = latest = None  # frees its matrices before the new ones are made
             self._latest = latest = self.refit(settings, answers)
         return latest
 
@@ -42,9 +44,8 @@ class Learner:
             seen, inputs = read.sites, encoding(read.points)
             hyper = self._hyperprior(model, encoding, scale, frozenset(seen.noise.tolist()))
             try:
-                found = fit(
-                    hyper, inputs, seen, model.inference or "ep", self._latest.fit if self._latest else None
-                )
+                found = fit(hyper, inputs, seen, model.inference or "ep", self._learnt)
+                self._learnt = found.lesson, found.values
             except (np.linalg.LinAlgError, FloatingPointError) as error:
                 warnings.warn(
                     f"the fit failed ({error}); using Laplace with typical hyperparameters", stacklevel=2
