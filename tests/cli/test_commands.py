@@ -108,8 +108,9 @@ def test_the_operators_commands(study, polar_):
     assert polar_("propose", "length=0.08", "--confirm", "--json").json["purpose"] == "own"
     polar_("pause")
     assert polar_("ask", "--json").json["remembered"] == []
-    Path("s.toml").write_text(Path("s.toml").read_text().replace("0.18", "0.2"))
-    polar_("revise", "--from", "s.toml")
+    Path("s.toml").write_text(Path("s.toml").read_text().replace("0.18", "0.2").replace("max_change", "#"))
+    said = polar_("revise", "--from", "s.toml").out.splitlines()
+    assert said[1:] == ["  length: high was 0.18, is 0.2", "  length: max_change was 0.05, is not set"]
     polar_("backup", "copy.polar")
     assert polar.Study.open("copy.polar").space["length"].high == 0.2
 

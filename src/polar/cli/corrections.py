@@ -79,10 +79,12 @@ def revise(file: File, settings: SettingsFile) -> None:
     from polar.formats.settings import revise_study
 
     study = open_study(file)
-    had_start = study.settings.start
+    before = study.settings
     revise_study(study, settings)
     say(f"Revised {file}, and kept its {words.count(len(study.answers), 'answer')}.")
-    if had_start and not study.settings.start:
+    for change in words.changes(before.space, study.space):
+        say(f"  {change}")
+    if before.start and not study.settings.start:
         say("The start action is now ruled out, so the study has none.")
 
 

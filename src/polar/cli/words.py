@@ -1,6 +1,6 @@
 """Questions, answers and results in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from polar.cli.common import table
@@ -32,6 +32,17 @@ def action(space: "Space", values: "Action", before: "Action | None" = None) -> 
     return table(
         (p.name, p.text(values[p.name]), f"was {p.text(was[p.name])}" if p.name in was else "") for p in space
     )
+
+
+def changes(old: "Space", new: "Space") -> Iterator[str]:
+    """What a revision changed, so that a limit which the file forgot does not vanish unseen."""
+    for before, after in zip(old, new, strict=True):
+        was, now = before.as_dict(), after.as_dict()
+        for key in was | now:
+            if was.get(key) != now.get(key):
+                yield f"{before.name}: {key} was {was.get(key, 'not set')}, is {now.get(key, 'not set')}"
+    yield from (f"removed the constraint {text!r}" for text in old.constraints if text not in new.constraints)
+    yield from (f"added the constraint {text!r}" for text in new.constraints if text not in old.constraints)
 
 
 def question(study: "Study", asked: "Question") -> str:

@@ -30,7 +30,7 @@ def _cluster(scheduler: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise SettingsError("a scheduler needs Dask: pip install 'polar-robotics[dask]'") from None
+        raise SettingsError("a scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(scheduler, timeout=_CONNECTION_SECONDS)
     except (OSError, ValueError) as error:
