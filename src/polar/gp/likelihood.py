@@ -84,11 +84,11 @@ def at_point(
     """The exact log probability at z, its slope, and minus its second derivative."""
     if link == "probit":
         return tilted(link, lower, upper, z, np.zeros_like(z), noise)[:3]
-    low, high = (lower - z) / noise, (upper - z) / noise
+    margins = np.array([z - lower, upper - z]) / noise
     # A difference of logistic CDFs factors into a product, which keeps its digits in both tails.
-    log = log_expit(high) + log_expit(-low) + np.log(-np.expm1((lower - upper) / noise))
-    below, above = expit(low), expit(-high)
-    return log, (below - above) / noise, (below * expit(-low) + above * expit(high)) / noise**2
+    log = log_expit(margins).sum(0) + np.log(-np.expm1((lower - upper) / noise))
+    (below, above), (not_below, not_above) = expit(-margins), expit(margins)
+    return log, (below - above) / noise, (below * not_below + above * not_above) / noise**2
 
 
 def _to_lower_tail(low: Floats, high: Floats) -> tuple[Floats, Floats]:

@@ -74,8 +74,10 @@ class Region:
         if self.limited:
             allowed &= self.reaches(points)
         if len(self.excluded):
-            suspects = np.flatnonzero(allowed & np.isin(points[:, 0], self.excluded[:, 0]))
-            allowed[suspects] = ~among(points[suspects], self.excluded)
+            firsts = np.sort(self.excluded[:, 0])  # a search of these costs far less than `np.isin`
+            suspects = firsts.take(firsts.searchsorted(points[:, 0]), mode="clip") == points[:, 0]
+            if suspects.any():
+                allowed[suspects] &= ~among(points[suspects], self.excluded)
         return allowed
 
     def pull(self, points: Floats) -> Floats:
