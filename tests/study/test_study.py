@@ -121,7 +121,7 @@ def test_a_bad_answer_stores_nothing(study, bad, message):
         (lambda s: s.skip(), "no question is open"),
         (lambda s: s.tell(question=5), "no longer open"),
         (lambda s: s.tell(note="early"), "no trial"),
-        (lambda s: s.strike(1), "no answer 1"),
+        (lambda s: s.strike(1), "no answer yet"),
         (lambda s: s.strike(Rating(A, "ok")), "not among"),
         (lambda s: s.note("hello"), "no trial"),
         (lambda s: s.validate(), "nothing to validate"),
