@@ -58,7 +58,8 @@ def test_thirty_parameters_are_sampled_without_listing_the_grid():
         (lambda: Space(MIXED, ["x <"]), "constraint 'x <'"),
         (lambda: Space(MIXED, ["m == 'c'"]), "unknown option 'c'"),
         (lambda: Space(MIXED, ["print(x) < 1"]), "unknown function 'print'"),
-        (lambda: Space(MIXED, ["x.real < 1"]), "is not allowed"),
+        (lambda: Space(MIXED, ["x.real < 1"]), "unknown parameter 'x.real'"),
+        (lambda: Space(MIXED, ["x[0] < 1"]), "is not allowed"),
         (lambda: polar.Settings(MIXED, strategy="cospar"), "use 'linecospar'"),
         (lambda: polar.Settings(MIXED, feedback=["rating"]), "labels are needed"),
         (lambda: polar.Settings(Space(MIXED, ["x > 0.5"]), start=ACTION), "start breaks"),
@@ -84,6 +85,52 @@ def test_constraints_mean_what_python_means(text, holds):
     space = Space([Integer("a", 0, 6), Integer("b", 0, 6), Choice("m", ["walk", "trot"])], [text])
     expected = [holds(*row) for row in itertools.product(range(7), range(7), ["walk", "trot"])]
     assert space.permits(space.grid()).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "permitted"),
+    [
+        ("not sqrt(a) > 1", [0, 1]),
+        ("sqrt(a) != 1", [0, 2]),
+        ("1 / a >= 1", [1]),
+        ("a == 0 or 1 / a >= 1", [0, 1]),
+        ("not (a > 0 and sqrt(a) > 1)", [-1, 0, 1]),
+    ],
+)
+def test_undefined_arithmetic_never_permits_an_action(text, permitted):
+    space = Space([Integer("a", -1, 2)], [text])
+    assert space.grid()[space.permits(space.grid()), 0].tolist() == permitted
+
+
+@pytest.mark.parametrize("name", ["gait.step_length", "\N{MICRO SIGN}", "länge"])
+def test_names_that_a_constraint_can_use(name):
+    space = Space([Integer(name, 0, 2)], [f"{name} < 2"])
+    assert space.permits(space.grid()).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("left == right", 6), ("left != right", 12), ("gear * 2 > 3", 9), ("gear == 1", 9)]
+)
+def test_choices_in_constraints(text, count):
+    legs = [Choice("left", ["a", "b", "c"]), Choice("right", ["c", "a", "b"])]
+    space = Space([*legs, Choice("gear", [2, 1])], [text])
+    assert space.permits(space.grid()).sum() == count
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("m < 'walk'", "m can only be compared with == or !="),
+        ("m != a", "m can only be compared with == or !="),
+        ("a != '1'", "'1' is text"),
+        ("lambda < 1", "rename 'lambda'"),
+        ("step-length < 1", "rename 'step-length'"),
+    ],
+)
+def test_a_constraint_that_cannot_mean_what_it_says_is_refused(text, cause):
+    numbers = [Integer(name, 0, 2) for name in ("a", "lambda", "step-length")]
+    with pytest.raises(polar.SettingsError, match=cause):
+        Space([*numbers, Choice("m", ["walk", "trot"])], [text])
 
 
 def test_a_nudge_moves_the_named_parameter_only():
