@@ -116,3 +116,18 @@ def test_amending_to_a_failure_withdraws_a_comparison_with_it():
     assert study.ask().remembered == (first,)
     study.amend(1, Failure(first))
     assert study.ask().remembered == ()
+
+
+def test_the_limit_counts_from_the_start_until_something_has_run():
+    study = polar.Study(LINE, start={"x": 2}, seed=0)
+    with pytest.raises(polar.SafetyError, match="x would change by 16"):
+        study.propose({"x": 18})
+    study.tell(Preference({"x": 18}, {"x": 10}))
+    study.validate(2)
+    assert abs(study.ask().actions[0]["x"] - 2) <= 2
+
+
+def test_a_start_that_is_known_to_fail_still_limits_the_first_trial():
+    study = polar.Study(LINE, start={"x": 2}, seed=0)
+    study.tell(Failure({"x": 2}))
+    assert study.ask().actions[0]["x"] in (0, 1, 3, 4)

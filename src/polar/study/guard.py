@@ -14,8 +14,10 @@ class Guard:
 
     @property
     def region(self) -> Region:
-        space = self.state.settings.space
-        return Region(space, space.points(self.state.whereabouts), space.points(self.state.failures))
+        space, start = self.state.settings.space, self.state.settings.start
+        # Until something has run, the start is the only action that is known to be safe.
+        anchors = self.state.whereabouts or ([start] if start else [])
+        return Region(space, space.points(anchors), space.points(self.state.failures))
 
     def may_run(self, actions: list[Action]) -> bool:
         """Whether all are permitted and none has failed, however far away."""
