@@ -1,7 +1,9 @@
 """Frozen values that Pydantic checks, and that report a mistake in one plain sentence."""
 
+import os
 from collections.abc import Callable
 from dataclasses import fields
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -17,6 +19,13 @@ def plain(value: Any) -> Any:
     if getattr(value, "dtype", None) == "float32" and hasattr(value, "astype"):
         value = value.astype(str).astype(float)
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_path(given: object) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise on a name such as ~old.polar."""
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise SettingsError(f"expected a path (got {given!r:.60})")
+    return Path(os.path.expanduser(given))  # noqa: PTH111
 
 
 def _not_boolean(value: Any) -> Any:

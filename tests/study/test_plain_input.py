@@ -10,6 +10,10 @@ SPACE = polar.Space([polar.Real("x", 0.08, 0.18, step=0.01)])
 A, B = {"x": 0.1}, {"x": 0.18}
 
 
+def modes(options):
+    return polar.Space([polar.Choice("mode", list(options))])
+
+
 def test_a_float32_is_the_action_that_it_was_rounded_from():
     study = polar.Study(SPACE)
     study.tell(polar.Preference({"x": np.float32(0.1)}, {"x": np.float32(0.18)}))
@@ -24,6 +28,12 @@ def test_a_float32_is_the_action_that_it_was_rounded_from():
         (lambda study: study.add([A]), "a list of Entry"),
         (lambda study: study.add([polar.Entry(A, polar.Failure(A))]), "should be a list"),
         (lambda study: study.strike(1), "no answer yet"),
+        (lambda _: polar.Study.open("~no-such-user.polar"), "does not exist"),
+        (lambda _: polar.Study(SPACE, path="a\0b"), "expected a path"),
+        (
+            lambda _: polar.Study(modes("abc"), earlier=[polar.Study(modes("ab"))]),
+            r"lacks the options \['c'\]",
+        ),
         (lambda _: polar.Study(SPACE, feedback="preference"), "feedback should be a list"),
     ],
 )

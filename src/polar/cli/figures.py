@@ -46,12 +46,13 @@ def plot(
 ) -> None:
     """Write figures as PNG, SVG or PDF."""
     with open_study(file) as study:
+        from polar.checked import as_path
         from polar.report.files import write_plots
 
         paths = write_plots(
             study,
             names or (),
-            (out or file.with_name(f"{file.stem}-plots")).expanduser(),
+            as_path(out or file.with_name(f"{file.stem}-plots")),
             kind=kind,
             dpi=dpi,
             others=others or (),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from polar import limits
+from polar.checked import as_path
 from polar.errors import SettingsError
 from polar.formats.text import read_text
 from polar.settings import Options, Settings
@@ -23,7 +24,7 @@ _KEYWORDS = {"strategy", "feedback", "line", "type", "inference", "link", "prior
 
 def read_toml(path: Location) -> dict[str, Any]:
     """The file's tables, with keys such as "Max Change" spelt as `max_change`."""
-    text = read_text(Path(path), limits.SETTINGS_BYTES)
+    text = read_text(as_path(path), limits.SETTINGS_BYTES)
     try:
         given = _tidy(tomllib.loads(text), path)
     except (ValueError, RecursionError) as error:
@@ -43,7 +44,7 @@ def create_study(path: Location | None, settings_file: Location, earlier: Iterab
     from polar.study import Study
 
     settings, listed = _understood(read_toml(settings_file), settings_file)
-    people = dict.fromkeys(Path(person).expanduser().resolve() for person in (*listed, *earlier))
+    people = dict.fromkeys(as_path(person).resolve() for person in (*listed, *earlier))
     return Study(settings.space, path=path, earlier=people, **settings.options())
 
 
@@ -69,7 +70,7 @@ def _understood(written: dict[str, Any], path: Location) -> tuple[Settings, list
         settings = Settings.from_dict(given)
     except SettingsError as error:
         raise SettingsError(f"{path}: {str(error).removeprefix('settings: ')}") from None
-    return settings, [Path(path).parent / Path(person).expanduser() for person in earlier]
+    return settings, [Path(path).parent / as_path(person) for person in earlier]
 
 
 def _tidy(given: Any, path: Location, under: str = "") -> Any:

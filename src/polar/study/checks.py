@@ -130,7 +130,7 @@ def revised(settings: Settings, space: Space, start: Mapping[str, Any] | None) -
             raise SettingsError(
                 f"{old.name}: bounds, steps and largest change may change, not kind, scale or unit"
             )
-        if isinstance(old, Choice) and isinstance(new, Choice) and not set(old.values) <= set(new.values):
+        if _lacking(old, new):
             raise SettingsError(f"{old.name}: keep every option, and rule one out with a constraint instead")
     if start is None and settings.start and space.permits(space.points([settings.start]))[0]:
         start = settings.start
@@ -139,6 +139,13 @@ def revised(settings: Settings, space: Space, start: Mapping[str, Any] | None) -
 
 def _nature(parameter: Any) -> tuple[bool, bool, str]:
     return isinstance(parameter, Choice), getattr(parameter, "log", False), parameter.unit
+
+
+def _lacking(parameter: Any, other: Any) -> list[Any]:
+    """The options of a Choice that the other one does not have."""
+    return (
+        [one for one in parameter.values if one not in other.values] if isinstance(parameter, Choice) else []
+    )
 
 
 def earlier_person(space: Space, name: str, settings: Settings, told: Iterable[Answer]) -> Data:
@@ -150,11 +157,8 @@ def earlier_person(space: Space, name: str, settings: Settings, told: Iterable[A
         )
     for parameter in space:
         other = theirs[parameter.name]
-        unknown_options = isinstance(parameter, Choice) and not set(parameter.values) <= set(
-            getattr(other, "values", ())
-        )
-        if _nature(parameter) != _nature(other) or unknown_options:
-            raise SettingsError(
-                f"earlier study {name}: {parameter.name} has another kind, scale, unit or options"
-            )
+        if _nature(parameter) != _nature(other):
+            raise SettingsError(f"earlier study {name}: {parameter.name} has another kind, scale or unit")
+        if lacking := _lacking(parameter, other):
+            raise SettingsError(f"earlier study {name}: {parameter.name} lacks the options {lacking}")
     return {"name": name, "settings": settings.as_dict(), "answers": [answer.as_dict() for answer in told]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from polar import __version__, limits
-from polar.checked import plain
+from polar.checked import as_path, plain
 from polar.errors import AnswerError, LimitError, SafetyError, SettingsError, StateError
 from polar.feedback import Answer
 from polar.settings import Options, Settings
@@ -51,12 +51,12 @@ class Study(Learnt):
             raise LimitError(f"a study starts from at most {limits.EARLIER} earlier people")
         stored = [_earlier_person(space, i + 1, person) for i, person in enumerate(people)]
         created = {"version": __version__, "settings": settings.as_dict(), "earlier": stored}
-        self._attach(Log.create(None if path is None else _path(path), created))
+        self._attach(Log.create(None if path is None else as_path(path), created))
 
     @classmethod
     def open(cls, path: Location) -> Self:
         study = cls.__new__(cls)
-        study._attach(Log.open(_path(path)))
+        study._attach(Log.open(as_path(path)))
         return study
 
     def _attach(self, log: Log) -> None:
@@ -267,18 +267,18 @@ class Study(Learnt):
         """Adds a log (CSV or Excel) or an export, all or nothing, and says what it understood."""
         from polar.formats.importing import import_table
 
-        return import_table(self, _path(path), sheet=sheet, decimal=decimal, again=again, dry_run=dry_run)
+        return import_table(self, as_path(path), sheet=sheet, decimal=decimal, again=again, dry_run=dry_run)
 
     def export(self, path: Location, *, landscape: "bool | Grid" = False) -> None:
         """Writes the answers (.csv, .xlsx) or everything (.json, .mat), or else predictions on a grid."""
         from polar.formats.export import export
 
-        export(self, _path(path), landscape=landscape)
+        export(self, as_path(path), landscape=landscape)
 
     def backup(self, path: Location) -> None:
         """Writes a whole copy to a new file, safely even while others write."""
         with self._journal.reading():
-            self._journal.log.backup(_path(path))
+            self._journal.log.backup(as_path(path))
 
     @property
     def plot(self) -> "Plots":
@@ -291,7 +291,7 @@ class Study(Learnt):
         """Writes the whole study as one self-contained HTML file."""
         from polar.report.html import write_report
 
-        return write_report(self, _path(path))
+        return write_report(self, as_path(path))
 
     def _repr_html_(self) -> str:
         from polar.report.html import summary
@@ -302,12 +302,6 @@ class Study(Learnt):
     def _planning(self) -> Iterator[Planner]:
         with self._journal.writing() as state:
             yield self._planner(state)
-
-
-def _path(given: object) -> Path:
-    if not isinstance(given, str | PathLike):
-        raise SettingsError(f"expected a path (got {given!r:.60})")
-    return Path(given).expanduser()
 
 
 def _earlier_person(space: Space, number: int, person: Study | Location) -> Data:
