@@ -128,3 +128,12 @@ def test_a_terminal_takes_single_keys_and_ctrl_c_loses_nothing(make):
     finally:
         os.close(terminal)
     assert study.question.answered == (Rating(START, "good"),)
+
+
+def test_what_ran_against_a_constraint_is_not_shown_as_a_plain_proposal(make, polar_):
+    make('constraints = ["length < 0.15"]')
+    assert "warning" not in polar_("ask").err
+    warning = "breaks the constraint 'length < 0.15'; do not run it again"
+    assert warning in polar_("ran", "length=0.16").err
+    assert warning in polar_("ask", "--json").err
+    assert warning in polar_("run").out

@@ -180,6 +180,8 @@ class Dialogue:
         rivals = () if self._study.validating else self._fresh().rivals(self._trial)
         before = self._study.trial(rivals[0]).action if rivals else None
         self._say(words.action(self._study.space, self._action, before))
+        for warning in words.breaches(self._study.space, self._action):
+            self._say(warning, bold=True)
 
     def _store(self, answer: Answer) -> None:
         with uninterrupted():

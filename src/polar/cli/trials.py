@@ -166,3 +166,6 @@ def pause(file: File) -> None:
 
 def _show_question(study: "Study", question: "Question", as_json: bool) -> None:
     show(vars(question) | {"judged": question.judged}, words.question(study, question), as_json)
+    for action in question.actions:
+        for warning in words.breaches(study.space, action):
+            say(warning, err=True)

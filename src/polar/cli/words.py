@@ -34,6 +34,14 @@ def action(space: "Space", values: "Action", before: "Action | None" = None) -> 
     )
 
 
+def breaches(space: "Space", values: "Action") -> list[str]:
+    """An action that ran in place of the proposal stays in the open question, whatever it breaks."""
+    return [
+        f"warning: what ran breaks the constraint {text!r}; do not run it again"
+        for text in space.broken(values)
+    ]
+
+
 def changes(old: "Space", new: "Space") -> Iterator[str]:
     """What a revision changed, so that a limit which the file forgot does not vanish unseen."""
     for before, after in zip(old, new, strict=True):
