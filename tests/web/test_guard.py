@@ -50,7 +50,8 @@ def test_beyond_loopback_every_route_needs_the_right_token(serving, study):
     assert api.get("state").status == 200
 
 
-def test_the_participant_sees_the_same_whatever_the_actions_are(serving, make_study):
+@pytest.mark.parametrize("keep_open", [False, True])
+def test_the_participant_sees_the_same_whatever_the_actions_are(serving, make_study, keep_open):
     """Two studies with other values, options and favourites look alike, refusals included."""
 
     def seen(low, options):
@@ -69,7 +70,10 @@ def test_the_participant_sees_the_same_whatever_the_actions_are(serving, make_st
             probe = {"kind": "suggestion", "trial": trial, "better": {"x": 4}}
             answers = [{"kind": "rating", "trial": trial, "label": "ok"}, *([more] if trial == 1 else [])]
             for body in ([probe], answers, answers):
-                replies.append(api.post("participant/answer", question=asked, answers=body).json)
+                kept = keep_open and trial == 1
+                replies.append(
+                    api.post("participant/answer", question=asked, answers=body, keep_open=kept).json
+                )
         return re.sub(r'"(version|study)": [^,]+', "", json.dumps(replies)), study
 
     (one, _), (other, at_bound) = seen(0, ["walk", "trot"]), seen(500, ["hop", "skip", "jump"])

@@ -37,7 +37,9 @@ def telling(message: Answers, progress: Progress, settings: Settings, *, blind: 
                 raise
             # A suggestion past a bound. To refuse it would give the value away.
             note = f"A suggestion of the participant's could not be used: {error}."
-    return Telling(answers, note, message.keep_open and unfinished(progress, answers, settings))
+    # The suggestion is the last prompt. If an unused one left it open, that too would give the value away.
+    last = blind and any(judgement.kind == "suggestion" for judgement in message.answers)
+    return Telling(answers, note, message.keep_open and not last and unfinished(progress, answers, settings))
 
 
 def unfinished(progress: Progress, answers: Sequence[Answer], settings: Settings) -> bool:

@@ -18,7 +18,7 @@ async def participant_state(site: Here, after: After = 0, wait: Wait = 0) -> Par
 
 @router.post("/answer")
 def participant_answer(site: Here, message: messages.Answers) -> ParticipantView:
-    """Stores at most one of the options of each prompt."""
+    """Stores at most one of the options of each prompt. A suggestion closes the question."""
     site.desk.answer(message, blind=True)
     return site.desk.participant.view
 
