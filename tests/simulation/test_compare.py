@@ -3,6 +3,7 @@ import math
 import os
 import signal
 import socket
+import threading
 from importlib.util import find_spec
 
 import numpy as np
@@ -144,6 +145,27 @@ def test_trials_needed_is_when_people_stay_within_the_margin(within, needed):
 def test_two_processes_give_the_same_table_as_one(tmp_path):
     one, two = (compare("peaks", **SMALL, jobs=jobs, out=tmp_path / str(jobs)).table for jobs in (1, 2))
     assert rows(one) == rows(two)
+
+
+def test_a_utility_file_imports_its_neighbours_even_in_workers_that_were_idle(tmp_path):
+    (tmp_path / "lab_robot.py").write_text("def speed(action):\n    return action['x1']\n")
+    (tmp_path / "mine.py").write_text("import lab_robot\nliking = lambda action: lab_robot.speed(action)\n")
+    small = {**LINE, "seeds": 2, "trials": 2, "jobs": 2}
+    direct = compare(lambda action: action["x1"], **small, out=tmp_path / "direct")
+    filed = compare(f"{tmp_path}/mine.py:liking", **small, out=tmp_path / "file")
+    assert [row | {"utility": "<lambda>"} for row in rows(filed.table)] == rows(direct.table)
+
+
+def test_a_utility_file_that_exits_is_refused(tmp_path):
+    (tmp_path / "script.py").write_text("raise SystemExit(0)")
+    with pytest.raises(polar.SettingsError, match=r"cannot run .*SystemExit"):
+        compare(f"{tmp_path}/script.py:liking", **LINE, out=tmp_path / "out")
+
+
+def test_a_utility_that_cannot_reach_the_workers_is_explained(tmp_path):
+    lock = threading.Lock()
+    with pytest.raises(polar.SettingsError, match="--jobs 1"):
+        compare(lambda action: action["x1"] + lock.locked(), **LINE, seeds=2, jobs=2, out=tmp_path)
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_table(tmp_path):

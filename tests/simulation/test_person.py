@@ -101,3 +101,9 @@ def test_a_seed_is_the_same_person_whatever_else_is_asked():
     alone = preferences(("preference",))
     assert len(set(alone)) == 2
     assert alone == preferences(("preference", "suggestion", "rating"))
+
+
+def test_a_person_without_labels_does_not_silently_leave_out_ratings():
+    question = polar.Study(RAMP.space, labels=["bad", "good"]).ask()
+    with pytest.raises(polar.SettingsError, match="needs the study's labels"):
+        Person(RAMP).answer(question)

@@ -1,4 +1,5 @@
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -52,13 +53,18 @@ def test_a_function_is_scaled_by_its_extremes_and_may_fail():
 
 
 @pytest.mark.parametrize(
-    "bad", [lambda: 1 / 0, lambda: math.nan, lambda: math.inf, lambda: None, lambda: "1"]
+    "bad", [lambda: 1 / 0, lambda: math.nan, lambda: math.inf, lambda: None, lambda: "1", sys.exit]
 )
 def test_a_bad_value_is_reported_with_its_action(bad):
     with pytest.raises(UtilityError, match=r"at n 7 cm"):
         Utility.of(
             lambda a: bad() if a["n"] == 7 else a["n"], polar.Space([polar.Integer("n", 0, 10, unit="cm")])
         )
+
+
+def test_a_function_may_return_an_array_without_dimensions():
+    utility = Utility.of(lambda a: np.where(a["x1"] > 0.7, 0, a["x1"]), cube(1, 0.5))
+    assert utility.best == {"x1": 0.5}
 
 
 def test_a_flat_function_is_refused():

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from polar.arrays import Floats, distinct
+from polar.errors import SettingsError
 from polar.feedback import Answer, Failure, Preference, Rating, Suggestion, Tie
 from polar.simulation.traits import Traits
 from polar.simulation.utility import FAILS, Utility
@@ -56,7 +57,7 @@ class Person:
                 continue
             rivals = [shown[number] for number in question.rivals(trial)]
             answers += [self.compare(action, rival) for rival in rivals if self.felt(rival) > FAILS]
-            if "rating" in question.feedback and self.labels:
+            if "rating" in question.feedback:
                 answers.append(self.rate(action))
             if "suggestion" in question.feedback and (suggestion := self.suggest(action)):
                 answers.append(suggestion)
@@ -79,6 +80,8 @@ class Person:
         return Preference(winner, loser, strong=bool(not lapsed and abs(gap) > (traits.strong or math.inf)))
 
     def rate(self, action: Action) -> Rating:
+        if not self.labels:
+            raise SettingsError("to give ratings, the person needs the study's labels: pass labels=")
         rng = self._rating
         meant = np.searchsorted(
             self.thresholds, self.felt(action) + self.traits.label_noise * self._noise(rng)

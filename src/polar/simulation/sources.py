@@ -84,9 +84,12 @@ def _fitted(study: Study) -> Utility:
 
 
 def _load(file: str, function: str) -> ActionFunction:
+    from polar.simulation.workers import import_from
+
+    import_from(Path(file).resolve().parent)
     try:
         names = runpy.run_path(file)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise SettingsError(f"utility: cannot run {file}: {error!r}") from error
     if not callable(names.get(function)):
         raise SettingsError(f"utility: {file} has no function {function!r}")

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from polar.arrays import Floats, Mask
+from polar.checked import plain
 from polar.errors import PolarError, SettingsError
 from polar.feedback import Failure
 from polar.space import Action, Space
@@ -99,8 +100,8 @@ def worth(felt: Floats) -> Floats:
 
 def _value(function: ActionFunction, action: Action, space: Space) -> float:
     try:
-        value = function(dict(action))
-    except Exception as error:
+        value = plain(function(dict(action)))
+    except (Exception, SystemExit) as error:
         raise UtilityError(f"the utility raised {error!r} at {space.text(action)}") from error
     if isinstance(value, Failure):
         return FAILS

@@ -1,9 +1,13 @@
 """Where runs happen: on this computer's cores, or on a Dask cluster."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from pickle import PicklingError
 
 from joblib import Parallel, parallel_config
+from joblib.externals.loky import get_reusable_executor
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from polar.errors import PolarError, SettingsError
@@ -23,6 +27,18 @@ def workers(jobs: int | None, scheduler: str | None) -> Iterator[Parallel]:
         raise PolarError(
             "a worker process died; finished runs are kept, so run this again to resume"
         ) from None
+    except PicklingError as error:
+        raise SettingsError(
+            "the utility uses something that cannot be sent to another process; "
+            "make that inside the function, or give --jobs 1"
+        ) from error
+
+
+def import_from(folder: Path) -> None:
+    """Lets this process and its workers import the folder's modules."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+        get_reusable_executor().shutdown()  # idle workers keep the path that they started with
 
 
 @contextmanager
