@@ -6,6 +6,7 @@ from pathlib import Path
 import polar
 from examples.exoskeleton.picture import clip
 from examples.judges import Clip, command_line, finished, judge, save_clips, start
+from polar import limits
 from polar.cli.common import table
 from polar.formats.settings import read_settings
 from polar.report.plots import PLOTS
@@ -26,6 +27,8 @@ def begin(given: argparse.Namespace, strategy: str) -> polar.Study:
 
 
 def main(given: argparse.Namespace) -> None:
+    if not 1 <= given.validate <= limits.VALIDATION:  # now, not after the wearer has judged every trial
+        raise polar.PolarError(f"--validate should be from 1 to {limits.VALIDATION}")
     wearer = Person(hill(given.seed, SETTINGS.space), labels=SETTINGS.labels, seed=given.seed)
 
     print(f"1. Mapping, for {given.map} trials")

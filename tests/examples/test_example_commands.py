@@ -36,6 +36,12 @@ def test_a_mistake_gets_one_line(run):
         run("barrier", "--strategy fastest")
 
 
+def test_a_bad_count_of_pairs_is_refused_before_any_trial(run, tmp_path):
+    with pytest.raises(SystemExit, match="--validate should be"):
+        run("exoskeleton", "--validate 0")
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_exoskeleton_example_maps_optimises_and_validates(run, tmp_path):
     printed = run("exoskeleton", "--map 3 --optimize 2 --validate 1 --clips")
     assert "of 1 pairs" in printed
