@@ -132,7 +132,7 @@ def test_a_cell_formatted_as_a_percentage(tmp_path, unit, high, value):
         ("very bad", "#REF!", "row 3, column 'rating': unknown label"),
         ("worse", "1", "row 3, column 'preference': .* 'better', 'worse', 'same'"),
         ("ok,,", "ok,better,", "row 2, column 'preference': the first trial has no row before"),
-        ("yes", "maybe", "row 6, column 'failed'"),
+        ("yes", "maybe", "row 6, column 'failed': unknown value 'maybe'"),
         ('knee"', "knee", "row 3: check its quotation marks"),
         (
             "step_length",

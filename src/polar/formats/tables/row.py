@@ -58,7 +58,7 @@ class Row:
             return meanings[found[0]]
         if words.is_blank(self.cell(key)):
             return None
-        raise self.error(unknown(key.name, words.text(self.cell(key))[:60], listed or meanings), key)
+        raise self.error(unknown("value", words.text(self.cell(key))[:60], listed or meanings), key)
 
     def yes(self, key: Key) -> bool:
         return bool(self.word(key, _TRUTH, ("yes", "no")))
