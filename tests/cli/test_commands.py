@@ -115,6 +115,11 @@ def test_the_operators_commands(study, polar_):
     assert polar.Study.open("copy.polar").space["length"].high == 0.2
 
 
+def test_a_missing_option_is_named(polar_):
+    outcome = polar_("new")
+    assert (outcome.code, "Missing option '--from'" in outcome.err) == (2, True)
+
+
 def test_help_loads_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "polar", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
