@@ -84,3 +84,11 @@ def test_revising_takes_the_space_and_start_and_refuses_the_rest(saved):
     assert (study.space["Roll"].high, study.settings.start, study.settings.seed) == (12, {"Roll": 11}, 1)
     with pytest.raises(polar.SettingsError, match="strategy differs"):
         revise_study(study, saved(CLEAN.replace("random", "map")))
+
+
+def test_revising_refuses_earlier_people_that_it_would_ignore(saved, tmp_path):
+    create_study(tmp_path / "a.polar", saved(CLEAN))
+    study = create_study(None, saved('earlier = ["a.polar"]\n' + CLEAN))
+    revise_study(study, tmp_path / "s.toml")
+    with pytest.raises(polar.SettingsError, match="earlier differs"):
+        revise_study(study, saved('earlier = ["a.polar", "b.polar"]\n' + CLEAN))

@@ -51,9 +51,12 @@ def create_study(path: Location | None, settings_file: Location, earlier: Iterab
 def revise_study(study: "Study", settings_file: Location) -> None:
     """Takes the space and the start from the file, which must agree with the study in all else it says."""
     written = read_toml(settings_file)
-    old, new = study.settings, _understood(written, settings_file)[0]
-    for key, value in old.options().items():
-        if key in written and key != "start" and getattr(new, key) != value:
+    new, listed = _understood(written, settings_file)
+    same = {key: getattr(new, key) == value for key, value in study.settings.options().items()}
+    known = {person["name"] for person in study.events[0].data["earlier"]}
+    same |= {"start": True, "earlier": all(person.resolve().stem in known for person in listed)}
+    for key in written:
+        if not same.get(key, True):
             raise SettingsError(
                 f"{settings_file}: {key} differs from the study's; only parameters, constraints and start "
                 "can be revised"
