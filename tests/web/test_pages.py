@@ -1,6 +1,7 @@
 """Both pages in Chromium."""
 
 import json
+import re
 from base64 import b64encode
 from urllib.parse import urlsplit
 
@@ -219,3 +220,27 @@ def test_without_tokens_the_participant_s_page_still_fetches_only_its_own_view(a
     shows(page, "Thank you")
     own = {f"/api/participant/{end}" for end in ("state", "answer", "media/1")}
     assert {path for path in fetched if path.startswith("/api/")} == own
+
+
+def test_long_names_units_and_options_stay_readable(serving, visit, make_study):
+    study = make_study(
+        polar.Real("peak_torque_timing", 0, 100, unit="% of the gait cycle"),
+        polar.Real("rate", 1000.1, 1000.4),
+        polar.Choice("mode", ["walk", "trot", "stair ascent", "stair descent"]),
+        start={"peak_torque_timing": 60.38791, "rate": 1000.2, "mode": "stair ascent"},
+    )
+    api = serving(study)
+    api.run()
+    api.answer({"kind": "rating", "trial": 1, "label": "ok"}, keep_open=True)
+    laptop, phone = visit(api.url), visit(api.url, 360, 740)
+
+    def measured(page, selector, side):
+        page.locator(selector).first.wait_for()
+        return [one.bounding_box()[side] for one in page.locator(selector).all()]
+
+    assert min(measured(laptop, ".wishes button", "width")) > 70
+    expect(laptop.locator("#best td.spread").nth(1)).to_have_text(re.compile(r"1000\.\d+ to 1000\.\d+"))
+    assert min(measured(phone, "#trial tbody th", "width")) > 90
+    assert len(set(measured(phone, "#trial td.value", "x"))) == 1
+    assert len(set(measured(phone, "#history li > .row button", "y"))) == 1
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360

@@ -2,7 +2,7 @@
 
 import { digit } from "../choices.js";
 import { button, h } from "../dom.js";
-import { change, quantity, text, track } from "./values.js";
+import { change, heading, quantity, text, track } from "./values.js";
 
 export function actionTable(run, { current, trials, before, prompts }, parameters, active) {
   const prompt = prompts.find(({ kind, answered }) => kind === "suggestion" && !answered);
@@ -12,7 +12,7 @@ export function actionTable(run, { current, trials, before, prompts }, parameter
     const [value, was] = [shown.action[parameter.name], last?.action[parameter.name]];
     return h(
       "tr",
-      h("th", { scope: "row" }, parameter.name),
+      heading(parameter),
       h("td.value", quantity(parameter, value)),
       h("td.change", change(parameter, value, was)),
       h("td.range", track(parameter, value, last && [was, value], was)),

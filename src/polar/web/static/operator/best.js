@@ -3,7 +3,7 @@
 import { button, byId, h, paint, sentence } from "../dom.js";
 import { load } from "../pictures.js";
 import { amend, startValidation } from "./dialogs.js";
-import { percent, quantity, text, track } from "./values.js";
+import { heading, percent, quantity, rounded, track } from "./values.js";
 
 const portrait = h("img.portrait", { alt: "The best action" });
 
@@ -27,12 +27,12 @@ function findings(
     const [value, range] = [best[parameter.name], ranges[parameter.name]];
     return h(
       "tr",
-      h("th", { scope: "row" }, parameter.name),
+      heading(parameter),
       h("td.value", quantity(parameter, value, 7)),
       h(
         "td.spread",
         track(parameter, value, range),
-        range.map((end) => text(end, 4)).join(parameter.options ? ", " : " to "),
+        [...new Set(range.map((end) => rounded(parameter, end, 4)))].join(parameter.options ? ", " : " to "),
       ),
     );
   };

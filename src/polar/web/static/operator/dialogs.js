@@ -109,7 +109,7 @@ export function amend(live, { number, text: words, state, alternatives }) {
 
 export function startValidation(live) {
   const count = h("input", { type: "number", min: 1, value: 6, required: true });
-  const hint = "Pairs of trials, or for a map actions to rate. The answers stay out of the fit.";
+  const hint = "Pairs to compare; in a mapping study, actions to rate. The answers stay out of the fit.";
   modal("Validate the best action", () => field("How many", count, hint), {
     submit: "Start",
     action: () => live.write("validate", { revision: live.view.revision, count: count.valueAsNumber }),

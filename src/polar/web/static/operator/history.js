@@ -27,12 +27,16 @@ function row(live, { number, action, purpose, state, failed, time, notes, media,
     modal(`Trial ${number}`, () => h("div.gallery", h("figure", picture(media, `${study} history`))));
   return h(
     "li",
-    h("div.when", h("h3", `Trial ${number}`), h("time.hint", { datetime: time }, clock)),
     h(
-      "div.row.end",
+      "div.when",
+      h("h3", `Trial ${number}`),
+      h("time.hint", { datetime: time }, clock),
       failed && h("span.badge.bad", "Failed"),
       STATES[state] && h("span.badge", STATES[state]),
       PURPOSES[purpose] && h("span.badge.accent", PURPOSES[purpose]),
+    ),
+    h(
+      "div.row",
       media &&
         button("View", view, { look: "small", id: `view-${number}`, "aria-label": `View trial ${number}` }),
       button("Picture", () => attachMedia(live, number), {

@@ -14,8 +14,22 @@ export const PURPOSES = {
 export const text = (value, digits = 12) =>
   String(typeof value === "number" ? Number(value.toPrecision(digits)) : value);
 
+/** At least `digits` digits, and enough to tell a thousandth of the parameter's range. */
+export function rounded({ low, high }, value, digits = 12) {
+  const needed = 3 + Math.ceil(Math.log10(Math.abs(value) / (high - low)));
+  return text(value, needed > digits ? Math.min(needed, 17) : digits);
+}
+
+/** A row's heading, which breaks after underscores. */
+export const heading = ({ name }) =>
+  h(
+    "th",
+    { scope: "row" },
+    name.match(/[^_]+_*|_+/g).map((part) => [part, h("wbr")]),
+  );
+
 export const quantity = (parameter, value, digits) => [
-  h("b", text(value, digits)),
+  h("b", rounded(parameter, value, digits)),
   parameter.unit && h("span.unit", ` ${parameter.unit}`),
 ];
 
