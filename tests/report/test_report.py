@@ -141,3 +141,7 @@ def test_a_report_never_replaces_the_study(study, capsys):
     assert "should end in .html" in error
     study.backup(copy := study.path.with_name("copy.html"))
     assert "study file" in run(capsys, "report", study.path, "--out", copy)[2]
+
+
+def test_answers_come_before_the_values_that_may_run_off_the_page(page):
+    assert "Time (UTC) Answers and notes a (m)" in page.text
