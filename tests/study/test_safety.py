@@ -131,3 +131,36 @@ def test_a_start_that_is_known_to_fail_still_limits_the_first_trial():
     study = polar.Study(LINE, start={"x": 2}, seed=0)
     study.tell(Failure({"x": 2}))
     assert study.ask().actions[0]["x"] in (0, 1, 3, 4)
+
+
+@pytest.mark.parametrize("stage", ["unanswered", "half answered", "undone"])
+def test_a_tightened_limit_also_holds_between_the_actions_of_a_question(stage):
+    def space(largest):
+        return polar.Space([polar.Integer("x", 0, 2, max_change=largest)])
+
+    study = polar.Study(space(2), labels=["bad", "good"], strategy="random", new=2, seed=0)
+    study.propose({"x": 1})
+    study.tell()
+    first, second = study.ask().actions
+    assert {first["x"], second["x"]} == {0, 2}  # each stays in reach of 1, but not of the other
+    if stage == "undone":
+        study.tell()
+        study.propose({"x": 1})
+        study.tell()
+    elif stage == "half answered":
+        study.tell(Rating(first, "good"), keep_open=True)
+    study.revise(space(1))
+    if stage == "undone":
+        study.undo()
+        study.undo()
+    for _ in range(3):
+        asked = [action["x"] for action in study.ask().actions]
+        assert max(asked) - min(asked) <= 1
+        study.tell()
+
+
+def test_an_own_action_needs_confirming_under_a_tightened_limit():
+    study = started(10)
+    study.propose({"x": 12})
+    study.revise(polar.Space([polar.Integer("x", 0, 20, max_change=1)]))
+    assert study.ask().actions == ({"x": 11},)

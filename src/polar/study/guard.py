@@ -32,6 +32,12 @@ class Guard:
     def in_reach(self, actions: list[Action]) -> bool:
         return not any(map(self.jumps, actions))
 
+    def together(self, actions: list[Action]) -> bool:
+        """Whether all are within the largest change of each other, as a question's actions have to be."""
+        space = self.state.settings.space
+        points = space.points(actions)
+        return bool(Region.whole(space).after(points).reaches(points).all())
+
     def jumps(self, action: Action) -> list[str]:
         """Each largest change that running the action next could exceed, in words."""
         space, region = self.state.settings.space, self.region

@@ -54,7 +54,8 @@ class Planner:
     def ask_again(self, *, bridging: bool) -> bool:
         """Brings back the question that was undone, if it may still run."""
         redo = self.state.redo
-        if redo is None or not self.guard.may_run(actions := self.state.actions(redo.trials)):
+        actions = self.state.actions(redo.trials if redo else ())
+        if redo is None or not (self.guard.may_run(actions) and self.guard.together(actions)):
             return False
         if not self.guard.in_reach(actions):
             return bridging and self._bridge(actions)
@@ -148,8 +149,11 @@ class Planner:
         answers = self.state.answers_about(self.state.asked.trials if self.state.asked else ())
         return [action for answer in answers for action in answer.tried_actions]
 
-    def withdraw_if_unsound(self) -> None:
-        """After a change to the past or the space, the open question may no longer be fit to ask."""
+    def withdraw_if_unsound(self, *, revised: bool = False) -> None:
+        """After a change to the past or the space, the open question may no longer be fit to ask.
+
+        The operator's own jump stands, unless the limits that it was judged by were `revised`.
+        """
         if asked := self.state.asked:
             forgotten = any(action in self.state.failures for action in self.state.actions(asked.remembered))
             judged = self._judged()
@@ -158,7 +162,8 @@ class Planner:
                 forgotten
                 or (asked.purpose == "learn" and not self.guard.on_grid(waiting))
                 or not self.guard.may_run(waiting)
-                or not (asked.purpose == "own" or self.guard.in_reach(waiting))
+                or not self.guard.together(self.state.actions(self.state.waiting))
+                or not ((asked.purpose == "own" and not revised) or self.guard.in_reach(waiting))
             ):
                 self.withdraw()
 

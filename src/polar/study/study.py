@@ -235,7 +235,7 @@ class Study(Learnt):
         with self._planning() as planner:
             revised = checks.revised(planner.state.settings, space, start)
             self._journal.append("revise", settings=revised.as_dict())
-            planner.withdraw_if_unsound()
+            planner.withdraw_if_unsound(revised=True)
 
     def add(
         self, entries: Sequence[Entry], *, source: str | None = None, outside: Iterable[Given] = ()
