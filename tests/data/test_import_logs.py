@@ -1,4 +1,5 @@
 import csv
+import zipfile
 
 import openpyxl
 import pytest
@@ -113,6 +114,23 @@ def test_a_cell_formatted_as_a_percentage(tmp_path, unit, high, value):
     study = polar.Study(polar.Space([polar.Real("assist", 0, high, unit=unit)]))
     study.import_table(tmp_path / "log.xlsx")
     assert study.trials[0].action == {"assist": value}
+
+
+def test_a_formula_is_read_as_its_result_and_never_lost_for_having_none(tmp_path):
+    rows = [["x", "rating", "note"], ["1", '=IF(A2>1,"ok","")', "=) smooth"], ["2", "=A3", ""]]
+    study = polar.Study(polar.Space([polar.Integer("x", 1, 3)]), labels=["bad", "ok"])
+    with pytest.raises(polar.PolarError, match="row 2, column 'rating'"):
+        study.import_table(workbook(tmp_path / "script.xlsx", log=rows))
+    with (
+        zipfile.ZipFile(tmp_path / "script.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as new,
+    ):
+        for name in old.namelist():  # as a spreadsheet stores the results "" and 2
+            part = old.read(name).replace(b'<c r="B2">', b'<c r="B2" t="str">')
+            new.writestr(name, part.replace(b"<f>A3</f>", b"<f>A3</f><v>2</v>"))
+    study.import_table(tmp_path / "saved.xlsx")
+    assert study.answers == [Rating({"x": 2}, "ok")]
+    assert study.trials[0].notes == ("=) smooth",)
 
 
 @pytest.mark.parametrize(

@@ -37,13 +37,12 @@ def open_sheets(path: Path) -> Iterator[list[Sheet]]:
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles and the like, which it drops
-            with closing(_workbook(path)) as book:
-                yield [
-                    Sheet(
-                        list(islice(_excel_rows(path, one), TOP)), partial(_excel_rows, path, one), one.title
-                    )
-                    for one in book.worksheets
-                ]
+            with closing(_workbook(path, True)) as results, closing(_workbook(path, False)) as formulas:
+                readers = {
+                    sheet.title: partial(_excel_rows, path, sheet, formulas[sheet.title])
+                    for sheet in results.worksheets
+                }
+                yield [Sheet(list(islice(rows(), TOP)), rows, name) for name, rows in readers.items()]
     else:
         text = read_text(path, limits.IMPORT_BYTES)
         yield [
@@ -67,7 +66,7 @@ def _csv_rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[l
             raise FileError(f"{path}, row {count + 1}: check its quotation marks ({error})") from None
 
 
-def _workbook(path: Path) -> Any:
+def _workbook(path: Path, results: bool) -> Any:
     from openpyxl import load_workbook
 
     with _explained(path):
@@ -76,19 +75,21 @@ def _workbook(path: Path) -> Any:
                 raise LimitError(
                     f"{path} unpacks to more than the limit of {limits.IMPORT_BYTES // 10**6} MB"
                 )
-        return load_workbook(path, read_only=True, data_only=True, keep_links=False)
+        return load_workbook(path, read_only=True, data_only=results, keep_links=False)
 
 
-def _excel_rows(path: Path, sheet: Any) -> Iterator[list[Cell]]:
+def _excel_rows(path: Path, results: Any, formulas: Any) -> Iterator[list[Cell]]:
     with _explained(path):
-        sheet.reset_dimensions()  # some programs state a size that cuts rows off
-        for row in sheet.iter_rows():
-            yield [_excel_cell(cell) for cell in row]
+        for sheet in (results, formulas):
+            sheet.reset_dimensions()  # some programs state a size that cuts rows off
+        for row, typed in zip(results.iter_rows(), formulas.iter_rows(values_only=True), strict=True):
+            yield list(map(_excel_cell, row, typed))
 
 
-def _excel_cell(cell: Any) -> Cell:
+def _excel_cell(cell: Any, typed: object) -> Cell:
     if cell.value is None:
-        return ""
+        # A script's formula has no result yet, and must not pass for empty. "str" marks a result of "".
+        return "" if typed is None or cell.data_type == "str" else str(typed)
     if type(cell.value) in (int, float):
         return f"{cell.value * 100:.15g}%" if cell.number_format.endswith("%") else float(cell.value)
     return escaping.from_excel(str(cell.value))
