@@ -101,6 +101,7 @@ def test_a_bad_utility_is_reported_and_the_other_runs_are_kept(tmp_path, bad):
         ({"utility": "hartmann3", "space": cube(2, 0.5)}, "has 3 parameters"),
         ({"utility": abs}, "needs a space"),
         ({"utility": "absent.py:comfort"}, "cannot run absent.py"),
+        ({"utility": "hartmann3", "scale": (0, 2)}, "scale is only for a function"),
         ({"trails": 3}, "did you mean 'trials'"),
         ({"seeds": 0}, "seeds should be"),
         ({"trials": 10**6}, "limit"),

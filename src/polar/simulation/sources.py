@@ -33,6 +33,9 @@ class Source:
     @staticmethod
     def of(given: Named, space: Space | None, scale: tuple[float, float] | None = None) -> "Source":
         """From a built-in's name, "FILE.py:FUNCTION", a study or its file, a function or a `Utility`."""
+        is_function = not isinstance(given, str | PathLike | Study | Utility) or ".py:" in str(given)
+        if scale is not None and not is_function:
+            raise SettingsError("scale is only for a function of your own; other utilities bring theirs")
         if isinstance(given, str | PathLike):
             text = str(given)
             if text in LANDSCAPES:
