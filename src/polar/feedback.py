@@ -152,7 +152,7 @@ def describe(answer: Answer, name_of: Callable[[Action], str]) -> str:
         case Suggestion(better, tried):
             changes = [
                 f"{name} = {value}" if isinstance(value, str | bool) or isinstance(tried[name], str)
-                else f"{'more' if value > tried[name] else 'less'} {name} ({value:g})"
+                else f"{'more' if value > tried[name] else 'less'} {name} ({value:.10g})"
                 for name, value in better.items()
                 if value != tried[name]
             ]  # fmt: skip
