@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
+from polar.checked import as_path
 from polar.errors import FileError
 
 _SQLITE = b"SQLite format 3\0"
@@ -23,7 +24,7 @@ def write_atomic(path: str | PathLike[str], data: bytes) -> None:
 @contextmanager
 def replacing(path: str | PathLike[str]) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only if the block ends without an error."""
-    target = Path(os.path.realpath(Path(path).expanduser()))  # through a link, not over it
+    target = Path(os.path.realpath(as_path(path)))  # through a link, not over it
     draft = target.with_name(f".polar-{secrets.token_hex(6)}.tmp")
     try:
         _check_replaceable(target, path)

@@ -1,8 +1,8 @@
 """Writes a study in the format that a file's suffix names."""
 
 from os import PathLike
-from pathlib import Path
 
+from polar.checked import as_path
 from polar.errors import FileError
 from polar.formats.answer_table import answer_rows
 from polar.formats.atomic import write_atomic
@@ -19,7 +19,7 @@ SUFFIXES = (".csv", ".xlsx", ".json", ".mat")
 
 def export(study: Study, path: str | PathLike[str], *, landscape: bool | Grid = False) -> None:
     """See `Study.export`."""
-    target = Path(path).expanduser()
+    target = as_path(path)
     suffix = target.suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError(f"cannot export to {path}: its name should end in one of {', '.join(SUFFIXES)}")

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from polar.checked import as_path
 from polar.errors import FileError, SettingsError, unknown
 from polar.formats.atomic import write_atomic
 from polar.space import Action, Choice, Space
@@ -28,7 +29,7 @@ class RobotFile:
         suffixes = _SUFFIXES if self.ros_node is None else _SUFFIXES[1:]
         if self.path.suffix.lower() not in suffixes:
             raise FileError(f"{self.path}: {unknown('file ending', self.path.suffix, suffixes)}")
-        if not self.path.expanduser().parent.is_dir():
+        if not as_path(self.path).parent.is_dir():
             raise FileError(f"cannot write {self.path}: its folder does not exist")
         if self.ros_node is not None and not _ROS_NODE.fullmatch(self.ros_node):
             raise SettingsError(f"{self.ros_node!r} is not the name of a ROS 2 node, such as /legs/gait")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from polar.arrays import Floats
+from polar.checked import as_path
 from polar.errors import PolarError, SettingsError
 from polar.settings import Options
 from polar.simulation.loop import Step, measure
@@ -81,7 +81,7 @@ def compare(
     setups, seeds = plan.setups(), range(plan.seed, plan.seed + plan.seeds)
     total, failed, first_error = len(setups) * len(seeds), 0, None
     with workers(jobs, scheduler) as pool:
-        folder = Folder(Path(out).expanduser(), setups, seeds)
+        folder = Folder(as_path(out), setups, seeds)
 
         def missing() -> Iterator[tuple[int, int]]:
             every = ((index, seed) for seed in seeds for index in range(len(setups)))

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from polar.checked import as_path
 from polar.errors import SettingsError
 from polar.formats.settings import read_toml
 from polar.settings import Settings
@@ -31,4 +32,4 @@ def _beside(folder: Path, given: Any) -> Any:
     if isinstance(given, list):
         return [_beside(folder, one) for one in given]
     is_path = isinstance(given, str) and given not in LANDSCAPES and "." in given
-    return str(folder / Path(given).expanduser()) if is_path else given
+    return str(folder / as_path(given)) if is_path else given
