@@ -151,3 +151,25 @@ def test_earlier_people_lead_until_this_one_disagrees():
     assert list(study.best().values()) == pytest.approx([0.85, 0.2], abs=0.151)
     run(study, lambda a: -np.hypot(a["x"] - 0.15, a["y"] - 0.8), 25)
     assert list(study.best().values()) == pytest.approx([0.15, 0.8], abs=0.151)
+
+
+@pytest.mark.parametrize("prior", ["hill", "flat"])
+def test_the_slopes_of_earlier_people_match_finite_differences_in_another_space(prior):
+    mode = polar.Choice("mode", ["a", "b"])
+    theirs = polar.Space([polar.Real("y", 1, 100, log=True), mode, polar.Real("x", 0, 1)])
+    ours = polar.Space([polar.Real("x", 0.2, 0.7), polar.Real("y", 2, 300, log=True), mode])
+    earlier = [polar.Study(theirs, model=polar.Model(prior=prior), seed=seed) for seed in range(2)]
+    for person in earlier:
+        run(person, lambda a: (a["mode"] == "a") - np.hypot(a["x"] - 0.6, np.log10(a["y"]) - 1), 8)
+    crowd = polar.Study(ours, earlier=earlier).posterior.encoding.crowd
+    positions = np.random.default_rng(0).uniform(0.1, 0.9, (20, 3))
+    for axis, step in enumerate(np.eye(3)[:2] * 1e-3):
+        above, below = (crowd(ours.snap(positions + sign * step))[:, 0] for sign in (1, -1))
+        assert crowd(ours.snap(positions))[:, 3 + axis] == pytest.approx((above - below) / 2e-3, abs=0.02)
+
+
+def test_earlier_people_lead_among_choices_alone():
+    space = polar.Space([polar.Choice("mode", ["a", "b", "c"])])
+    person = polar.Study(space)
+    person.tell(*[polar.Preference({"mode": "b"}, {"mode": other}) for other in "acac"])
+    assert polar.Study(space, earlier=[person]).best() == {"mode": "b"}

@@ -142,6 +142,14 @@ class Process:
     def at(self, inputs: Floats) -> "View":
         return View(self, inputs)
 
+    def slopes(self, inputs: Floats) -> tuple[Floats, Floats]:
+        """The mean's derivatives by each input's coordinates, and by the basis functions (their weights)."""
+        prior, support = self.prior, self.design.support
+        pull = prior.smooth(inputs, support) * self.weights
+        towards = pull @ prior.coordinates(support) - pull.sum(1, keepdims=True) * prior.coordinates(inputs)
+        by_basis = prior.weight_means + prior.weight_stds**2 * (self.weights @ prior.basis(support))
+        return towards / prior.lengthscales, by_basis
+
     def correction(self, prior_draws: Floats, rng: np.random.Generator) -> Floats:
         """Weights that turn prior draws into posterior ones, given their centred values on the support."""
         fresh = self.whitened + rng.standard_normal(prior_draws.shape) @ self._root

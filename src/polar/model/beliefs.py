@@ -22,6 +22,7 @@ BEND_RATIO = 2.3  # a bend's mean over its deviation: a hill is likely, and a va
 NOISES = (0.25, 0.33, 0.33)
 LABEL_SPAN = 5.2  # shared evenly by the labels
 LAPSE = 0.03
+SHIFT = 0.12  # how far one person's landscape lies from the average of people like them
 
 
 @dataclass
@@ -84,8 +85,7 @@ def _utility(beliefs: Beliefs, model: Model, encoding: Encoding, unit: float, si
     if not encoding.hill:
         return []
     beliefs.log(unit, {})
-    # People differ mostly in where their hill stands, which is its tilt.
-    for size, owners in ((TILT * unit, encoding.owners), (BEND * own, encoding.ordered)):
+    for size, owners in ((TILT * own, encoding.owners), (BEND * own, encoding.ordered)):
         for owner in owners:
             # A parameter with a long lengthscale matters little to the hill as well.
             beliefs.log(size / root, {"hill": 0.4 * free, f"length {owner}": -0.6 * (given is None)} | signal)
@@ -93,13 +93,15 @@ def _utility(beliefs: Beliefs, model: Model, encoding: Encoding, unit: float, si
 
 
 def _crowd(beliefs: Beliefs, encoding: Encoding, unit: float, signal: Factors) -> list[float]:
-    """The weights of the average earlier person, and of each one's departure from that."""
+    """The weights of the average earlier person, of each one's departure from that, and of its slopes."""
     if not encoding.crowd:
         return []
-    people, factors = len(encoding.crowd), {"trust": 0.5} | signal
-    for size in [0.4] + [people**-0.5] * people:
-        beliefs.log(size * unit, factors)
-    return [2.5 * encoding.crowd.agreement**0.5] + [0.0] * people
+    people, alike = len(encoding.crowd), max(encoding.crowd.agreement, 0.01)
+    deviation, ratio = 0.4 + 0.6 * alike, 2.5 * alike**0.5
+    others = [people**-0.5] * people + [SHIFT * ratio * deviation] * len(encoding.ordered)
+    for size in [deviation, *others]:
+        beliefs.log(size * unit, {"trust": 0.5} | signal)
+    return [ratio] + [0.0] * len(others)
 
 
 def _thresholds(

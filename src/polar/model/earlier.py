@@ -7,6 +7,7 @@ import numpy as np
 
 from polar.arrays import Floats
 from polar.space import Choice, Space
+from polar.space.parameters import Ordered
 
 if TYPE_CHECKING:
     from polar.model.posterior import Posterior
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 class Crowd:
     def __init__(self, space: Space, people: Sequence["Posterior"]) -> None:
         self._space, self._people = space, people
-        sample = self._utilities(space.draw(np.random.default_rng(0).random((500, len(space)))))
+        self._ordered = [parameter for parameter in space if isinstance(parameter, Ordered)]
+        sample, _ = self._utilities(space.draw(np.random.default_rng(0).random((500, len(space)))))
         self._centres, self._scales = sample.mean(0), np.maximum(sample.std(0), 1e-9)
         scores, count = (sample - self._centres) / self._scales, len(people)
         # The mean correlation between two of them. One person alone is taken to be fairly typical.
@@ -30,15 +32,27 @@ class Crowd:
         return len(self._people)
 
     def __call__(self, points: Floats) -> Floats:
-        """Columns: the average person's utility, then how each person departs from it."""
-        scores = (self._utilities(points) - self._centres) / self._scales
-        average = scores.mean(1, keepdims=True)
-        return np.hstack([average, scores - average])
+        """Columns: the average person's utility, how each person departs from it, and its slopes.
 
-    def _utilities(self, points: Floats) -> Floats:
-        return np.column_stack(
-            [person.at(self._translated(points, person.space)).mean for person in self._people]
-        )
+        To first order, adding a slope moves the average landscape along that ordered parameter.
+        """
+        means, slopes = self._utilities(points)
+        scores = (means - self._centres) / self._scales
+        average = scores.mean(1, keepdims=True)
+        return np.hstack([average, scores - average, (slopes / self._scales).mean(-1)])
+
+    def _utilities(self, points: Floats) -> tuple[Floats, Floats]:
+        """Means, and slopes by position in this space, with people along the last axis."""
+        means, slopes = [], []
+        for person in self._people:
+            view = person.at(self._translated(points, person.space))
+            columns = [person.space.names.index(parameter.name) for parameter in self._ordered]
+            stretch = (
+                np.array([parameter.span for parameter in self._ordered]) / person.encoding.spans[columns]
+            )
+            means.append(view.mean)
+            slopes.append(person.encoding.slopes(view.process, view.inputs)[:, columns] * stretch)
+        return np.stack(means, -1), np.stack(slopes, -1)
 
     def _translated(self, points: Floats, theirs: Space) -> Floats:
         """Another study may list parameters and options in another order. An option it lacks matches none."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from polar.arrays import Floats
+from polar.gp.process import Process
 from polar.model.earlier import Crowd
 from polar.space import Choice, Space
 
@@ -29,3 +30,13 @@ class Encoding:
         if self.crowd:
             columns.append(self.crowd(points))
         return np.hstack([*columns, (positions * self._tags).sum(1, keepdims=True)])
+
+    def slopes(self, process: Process, inputs: Floats) -> Floats:
+        """How the mean of a process with no crowd changes with each parameter's position; 0 for a Choice."""
+        count, (by_coordinates, by_basis) = len(self.ordered), process.slopes(inputs)
+        slopes = np.zeros((len(inputs), len(self.space)))
+        slopes[:, self.ordered] = by_coordinates[:, :count]
+        if self.hill:
+            tilts, bends = by_basis[1 : 1 + count], by_basis[1 + len(self.owners) :]
+            slopes[:, self.ordered] += tilts - 2 * bends * inputs[:, :count]
+        return slopes
