@@ -40,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--task", action="append", choices=TASKS)
     parser.add_argument("--strategy", action="append", choices=STRATEGIES)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=60)
     parser.add_argument("--trials", type=int, default=50)
     parser.add_argument("--jobs", type=int, default=-1)
     given = parser.parse_args()

@@ -9,6 +9,7 @@ from polar.model.search import climb
 from polar.strategies import linecospar
 
 _LISTED = {"cospar": 1_000_000, "roial": 20_000}  # grids up to this size are searched whole
+_FAILURE_PRICE = 20  # in deviations of the signal; a small gain must not favour a gait that may fall
 
 
 def recommend(posterior: Posterior, rng: np.random.Generator | None = None) -> Floats:
@@ -28,9 +29,8 @@ def recommend(posterior: Posterior, rng: np.random.Generator | None = None) -> F
 
 def _merit(posterior: Posterior, points: Floats) -> Floats:
     """The expected utility, where a failure is far worse than any action that runs."""
-    return posterior.mean(points) - 6 * posterior.fit.process.prior.amplitude * posterior.failure_chance(
-        points
-    )
+    price = _FAILURE_PRICE * posterior.fit.process.prior.amplitude
+    return posterior.mean(points) - price * posterior.failure_chance(points)
 
 
 def _search(posterior: Posterior) -> Floats:
