@@ -6,13 +6,13 @@ from pathlib import Path
 import polar
 from examples.exoskeleton.picture import clip
 from examples.judges import Clip, command_line, finished, judge, save_clips, start
-from polar import limits
 from polar.cli.common import table
 from polar.formats.settings import read_settings
 from polar.report.plots import PLOTS
 from polar.report.style import save
 from polar.simulation import Person
 from polar.simulation.landscapes import hill
+from polar.study.checks import validation_count
 
 SETTINGS = read_settings(Path(__file__).with_name("settings.toml"))
 
@@ -27,8 +27,7 @@ def begin(given: argparse.Namespace, strategy: str) -> polar.Study:
 
 
 def main(given: argparse.Namespace) -> None:
-    if not 1 <= given.validate <= limits.VALIDATION:  # now, not after the wearer has judged every trial
-        raise polar.PolarError(f"--validate should be from 1 to {limits.VALIDATION}")
+    validation_count(given.validate, "--validate")  # now, not after the wearer has judged every trial
     wearer = Person(hill(given.seed, SETTINGS.space), labels=SETTINGS.labels, seed=given.seed)
 
     print(f"1. Mapping, for {given.map} trials")

@@ -110,6 +110,13 @@ def open_trial(state: State, trial: int | None, question: int | None) -> int:
     return int(trial)
 
 
+def validation_count(given: object, name: str = "count") -> int:
+    count = plain(given)
+    if type(count) is not int or not 1 <= count <= limits.VALIDATION:
+        raise SettingsError(f"{name} should be a whole number from 1 to {limits.VALIDATION} (got {count!r})")
+    return count
+
+
 def replacement_run(state: State, trial: int, action: Action) -> None:
     """Another action can take a trial's place only while nothing was said about the first."""
     trials, was = open_question(state, None).trials, state.trials[trial - 1].action

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from polar import __version__, limits
-from polar.checked import as_path, plain
-from polar.errors import AnswerError, LimitError, SafetyError, SettingsError, StateError
+from polar.checked import as_path
+from polar.errors import AnswerError, LimitError, SafetyError, StateError
 from polar.feedback import Answer
 from polar.settings import Options, Settings
 from polar.space import Space
@@ -161,11 +161,7 @@ class Study(Learnt):
 
     def validate(self, count: int = 6) -> Validation:
         """Makes the next questions a blind test: `count` pairs, or for a map `count` actions to rate."""
-        count = plain(count)
-        if type(count) is not int or not 1 <= count <= limits.VALIDATION:
-            raise SettingsError(
-                f"count should be a whole number from 1 to {limits.VALIDATION} (got {count!r})"
-            )
+        count = checks.validation_count(count)
         with self._planning() as planner:
             state = planner.state
             if state.cursor.checks:
