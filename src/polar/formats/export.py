@@ -1,8 +1,7 @@
 """Writes a study in the format that a file's suffix names."""
 
-from os import PathLike
+from pathlib import Path
 
-from polar.checked import as_path
 from polar.errors import FileError
 from polar.formats.answer_table import answer_rows
 from polar.formats.atomic import write_atomic
@@ -17,17 +16,16 @@ from polar.study import Study
 SUFFIXES = (".csv", ".xlsx", ".json", ".mat")
 
 
-def export(study: Study, path: str | PathLike[str], *, landscape: bool | Grid = False) -> None:
+def export(study: Study, path: Path, *, landscape: bool | Grid = False) -> None:
     """See `Study.export`."""
-    target = as_path(path)
-    suffix = target.suffix.lower()
+    suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise FileError(f"cannot export to {path}: its name should end in one of {', '.join(SUFFIXES)}")
     if landscape is not False:
-        write_landscape(study.posterior, target, {} if landscape is True else landscape)
+        write_landscape(study.posterior, path, {} if landscape is True else landscape)
     elif suffix == ".json":
-        write_atomic(target, encode(document(study)[0], indent=1))
+        write_atomic(path, encode(document(study)[0], indent=1))
     elif suffix == ".mat":
-        write_mat(target, study_variables(study))
+        write_mat(path, study_variables(study))
     else:
-        write_table(target, answer_rows(Snapshot.of(study)), "answers")
+        write_table(path, answer_rows(Snapshot.of(study)), "answers")

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from polar import limits
-from polar.checked import as_path
 from polar.errors import FileError, SettingsError, StateError
 from polar.formats import repeats
 from polar.formats.answer_table import is_answer_table, read_answers
@@ -40,7 +38,7 @@ class Imported:
 
 def import_table(
     study: Study,
-    path: str | PathLike[str],
+    path: Path,
     *,
     sheet: str | None = None,
     decimal: str | None = None,
@@ -51,7 +49,7 @@ def import_table(
 
     `sheet` and `decimal` ("." or ",") settle what a file leaves open. `again` takes rows that the study has.
     """
-    reading = _read(study, as_path(path), sheet, decimal)
+    reading = _read(study, path, sheet, decimal)
     digests, earlier = repeats.digests(reading.entries), set(study.imports)
     if not digests:
         raise FileError(f"{path} holds no trials or answers")
