@@ -33,16 +33,15 @@ class Source:
     @staticmethod
     def of(given: Named, space: Space | None, scale: tuple[float, float] | None = None) -> "Source":
         """From a built-in's name, "FILE.py:FUNCTION", a study or its file, a function or a `Utility`."""
-        is_function = not isinstance(given, str | PathLike | Study | Utility) or ".py:" in str(given)
-        if scale is not None and not is_function:
+        text = str(given) if isinstance(given, str | PathLike) else None
+        file, _, function = (text or "").rpartition(":")
+        if text and file.endswith(".py"):
+            return _fixed(text, _on(space, _load(file, function), scale), Path(file).read_bytes().hex())
+        if scale is not None and isinstance(given, str | PathLike | Study | Utility):
             raise SettingsError("scale is only for a function of your own; other utilities bring theirs")
-        if isinstance(given, str | PathLike):
-            text = str(given)
+        if text is not None:
             if text in LANDSCAPES:
                 return Source(text, text, lambda seed: LANDSCAPES[text](seed, space))
-            file, _, function = text.rpartition(":")
-            if file.endswith(".py"):
-                return _fixed(text, _on(space, _load(file, function), scale), Path(file).read_bytes().hex())
             if not Path(text).is_file():
                 raise SettingsError(
                     unknown("utility", text, [*LANDSCAPES, "FILE.py:FUNCTION", "STUDY.polar"])
