@@ -53,9 +53,10 @@ class Planner:
 
     def ask_again(self, *, bridging: bool) -> bool:
         """Brings back the question that was undone, if it may still run."""
-        redo = self.state.redo
-        actions = self.state.actions(redo.trials if redo else ())
-        if redo is None or not (self.guard.may_run(actions) and self.guard.together(actions)):
+        if (redo := self.state.redo) is None:
+            return False
+        actions = self.state.actions(redo.trials)
+        if not (self.guard.may_run(actions) and self.guard.together(actions)):
             return False
         if not self.guard.in_reach(actions):
             return bridging and self._bridge(actions)
